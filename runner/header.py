@@ -1,4 +1,7 @@
-"""The opening comments of a submission, which name the student and the sheet."""
+"""The comments that mean something in a submission.
+
+Its header names the student and the sheet. On a built sheet, markers divide the rest into sections.
+"""
 
 import re
 from itertools import takewhile
@@ -8,8 +11,12 @@ from runner.errors import Refused
 from runner.settings import Settings
 from runner.wording import cut
 
+SECTION_LEFT_OUT = "The rest of your file was graded without this part."
+
 _FIELD = re.compile(r"#[#'\s]*(id|task)\s*:(.*)", re.IGNORECASE)
 _SAFE_SHEET = re.compile(r"\w[\w .-]{0,99}")
+# Not compiled here, since most clicks never look for one.
+_MARKER = r"(?im)^(?P<start>#+ *)(?P<words>(?P<end>End of )?Task +(?P<task>\d{1,9}) *(:|$))"
 
 
 class Header(NamedTuple):
@@ -44,6 +51,26 @@ def identify(header: Header, settings: Settings, id_needed: bool) -> Header:
     if settings.sheet or settings.on_platform:
         return Header(student, settings.sheet or None)
     return Header(student, header.task if _SAFE_SHEET.fullmatch(header.task or "") else None)
+
+
+def sections(text: str) -> list[tuple[int | None, str]]:
+    """The whole text, cut at `# Task N:` and `# End of Task N`. Each part has its task's number.
+
+    The first part, which may be empty, belongs to no task. Nor does what follows an end.
+    """
+    found: list[tuple[int | None, str]] = []
+    task, start = None, 0
+    for marker in re.finditer(_MARKER, text):
+        following = None if marker["end"] else int(marker["task"])
+        if following != task:  # A student may repeat the marker in a comment of their own.
+            found.append((task, text[start : marker.start()]))
+            task, start = following, marker.start()
+    return [*found, (task, text[start:])]
+
+
+def without_markers(text: str) -> str:
+    """With a dash in each comment that `sections` would take for a marker."""
+    return re.sub(_MARKER, r"\g<start>- \g<words>", text)
 
 
 def _is_comment_or_blank(line: str) -> bool:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from runner import header
 from runner.course import code, conditions, python, r
 from runner.course.code import Mistake
 from runner.course.database import Task
@@ -16,7 +17,6 @@ from runner.testfile import TaskTests
 from runner.wording import counted
 
 _TO_DO = "# Add your solution here"
-_LIKE_A_HEADING = re.compile(r"^(?=\s*(end of )?task\s*\d+\s*:?\s*$)", re.IGNORECASE | re.MULTILINE)
 
 
 class Dialect(Protocol):
@@ -43,7 +43,7 @@ DIALECTS: dict[str, Dialect] = {"python": python, "r": r}
 
 
 class Section(NamedTuple):
-    """`blank` and `solved` follow the line that numbers the task."""
+    """`blank` and `solved` follow the task's marker, and have none of their own."""
 
     blank: str
     solved: str
@@ -97,24 +97,27 @@ def section(task: Task, language: str, others: frozenset[str]) -> Section:
         trial = dialect.TRIAL.format(f"{task.name}({task.standard_parameters})")
         return dialect.function(task, body) + (trial if _has_standard_call(task) else "")
 
-    # A judge finds a task by its heading, so no line of a description may look like one.
-    lines = [counted(task.points, "Point"), _LIKE_A_HEADING.sub("- ", filled(task.description))]
-    if task.data:
-        lines.append(f"Data: {', '.join(file.name for file in task.data)}")
-    if not task.top_level:
-        lines.append("\nDo NOT change the following line")
-    comment = "".join(f"# {line}".rstrip() + "\n" for line in "\n".join(lines).split("\n"))
+    comment = _comment(task, filled(task.description))
     if not task.top_level:
         dialect.check_syntax(answer(""), "the stub made from this row")
     tests = _tests(task, dialect, standard, others)
     solution = conditions.resolve(task.solution, others, keep_numbers=True)
     dialect.check_syntax(textwrap.dedent(solution).replace("@FNAME@", "f"), f"solutions/{task.key}")
     return Section(
-        blank=comment + answer(filled(task.gap_body) or f"{_TO_DO}\n"),
-        solved=comment + answer(filled(task.solution)),
+        blank=header.without_markers(comment + answer(filled(task.gap_body) or f"{_TO_DO}\n")),
+        solved=header.without_markers(comment + answer(filled(task.solution))),
         tests=TaskTests(task.name, task.points, tests, task.tests_file),
         needs_solution=dialect.needs_solution(tests),
     )
+
+
+def _comment(task: Task, description: str) -> str:
+    lines = [counted(task.points, "Point"), *description.split("\n")]
+    if task.data:
+        lines.append(f"Data: {', '.join(file.name for file in task.data)}")
+    if not task.top_level:
+        lines += ["", "Do NOT change the following line"]
+    return "".join(f"# {line}".rstrip() + "\n" for line in lines)
 
 
 def _tidy(text: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
 
+from runner import header
 from runner.errors import Refused
 from runner.wording import cut
 
@@ -16,7 +16,6 @@ _TOKEN = re.compile(
     | \#[^\n]* | [][(){}]""",
     re.DOTALL | re.VERBOSE,
 )
-_SECTION = re.compile(r"^#+ *Task +\d+ *:", re.MULTILINE | re.IGNORECASE)
 _PLACE = re.compile(r"<text>:(\d+):\d+: (.*)|(.*?) \(?(?:at line |<text>:|<input>:|line )(\d+)")
 _BLANK = re.compile(r"(?<![\w.])_{2,}")
 
@@ -50,18 +49,16 @@ def bare(text: str) -> str:
 
 
 def readable_part(name: str, text: str, parse: Parser) -> tuple[str, list[str]]:
-    """The text with each `# Task N:` section that R cannot read left empty, and a note for each."""
-    starts = [section.start() for section in _SECTION.finditer(text)]
+    """The text with each section that R cannot read left empty, and a note for each."""
     parts: list[str] = []
     notes, offset = [], 0
-    for start, end in pairwise([0, *starts, len(text)]):
-        part = text[start:end]
+    for _, part in header.sections(text):
         lines = part.count("\n")
         if complaint := parse(part):
             problem = explain(name, part, complaint, offset)
             if not parts:
                 raise Refused(problem)
-            notes.append(f"{problem}\nThis task was left out. The others were still graded.")
+            notes.append(f"{problem}\n{header.SECTION_LEFT_OUT}")
             part = "\n" * lines
         parts.append(part)
         offset += lines

@@ -83,9 +83,10 @@ def test_a_built_sheet_carries_the_solution_and_knows_its_tasks(tmp_path):
         "right.py": solved,
         "wrong.py": solved.replace("n * n", "n + n"),
         "loop.py": solved.replace("return [n * n for n in numbers]", LOOP),
+        "comments.py": solved.replace("def ", "# Task 1\n# Task 2 is harder\ndef "),
     }
     folder = write(tmp_path / "course", answers)
-    assert [evaluate(name, cwd=folder)["score"] for name in answers] == [1, 0, 0]
+    assert [evaluate(name, cwd=folder)["score"] for name in answers] == [1, 0, 0, 1]
 
 
 def test_a_plain_suite_imports_none_of_it():

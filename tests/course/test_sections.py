@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runner import header
 from runner.course import code
 from tests.course.courses import build, course, opened, refusal, task
 from tests.support import write
@@ -96,8 +97,12 @@ def test_conditions_nest_and_apply_to_every_file(tmp_path):
     assert body in (tmp_path / "build/sheet/001/solution.R").read_text()
 
 
-def test_a_description_cannot_start_a_task(tmp_path):
-    assert "\n# Task 2:" not in built(tmp_path, "r", description="See\nTask 2:\n").handout
+def test_neither_a_description_nor_a_gap_body_can_start_a_task(tmp_path):
+    cells = {"has_gap_body": "x", "no_surrounding_function": "x", "gap": "# Task 3: plot it"}
+    handout = built(tmp_path, "r", description="See\nTask 2: again\nEnd of Task 1", **cells).handout
+    _, (task_number, text), _ = header.sections(handout)
+    assert task_number == 1
+    assert "# - Task 2: again\n# - End of Task 1\n# - Task 3: plot it\n" in text
 
 
 @pytest.mark.parametrize(

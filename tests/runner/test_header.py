@@ -51,3 +51,26 @@ def test_on_a_platform_the_header_never_chooses_the_sheet():
     assert (
         header.identify(Header("7", "easy"), Settings(click_folder="/home/p1"), True).task is None
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "tasks"),
+    [
+        ("# Task 2:", [1, 2]),
+        ("# Task 2", [1, 2]),
+        ("##task  02 : my answer", [1, 2]),
+        ("# End of Task 1", [1, None]),
+        ("# Task 1: my answer", [1]),
+        ("# Task 2 needs this too", [1]),
+        ("# Task 2b:", [1]),
+        ("# task: 2", [1]),
+        ("    # Task 2:", [1]),
+        ("x = 1  # Task 2:", [1]),
+    ],
+)
+def test_which_lines_start_a_section(line, tasks):
+    text = f"# Task 1:\na = 1\n{line}\nb = 2"
+    numbers, parts = zip(*header.sections(text), strict=True)
+    assert numbers == (None, *tasks)
+    assert "".join(parts) == text
+    assert len(header.sections(header.without_markers(text))) == 1

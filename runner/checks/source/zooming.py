@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
+from runner import header
 from runner.checks import session
 from runner.checks.source import arguments, patterns, providers, reading, uses
 from runner.checks.source.parsing import Definition, live
@@ -127,16 +127,16 @@ class Code:
     def task(self) -> Code:
         """In a built sheet, the section of the task that is being checked."""
         number = session.attempt().task_number
-        marks = re.finditer(r"(?im)^# *(End of )?Task (\d+)\b", self._source.text)
-        lines = [(self._source.text.count("\n", 0, each.start()), each) for each in marks]
-        starts = [line for line, mark in lines if not mark[1] and mark[2] == str(number)]
-        if not starts:
-            self._fail(
-                "", f"The line '# Task {number}:' is missing. Put it back above your answer."
-            )
-        end = min((line for line, _ in lines if line > starts[0]), default=float("inf"))
-        inside = [each for each in self._nodes if starts[0] < getattr(each, "lineno", 0) <= end]
-        return self._part(inside, f"Task {number}")
+        first = 1
+        for task, text in header.sections(self._source.text):
+            last = first + text.count("\n")
+            if task == number:
+                inside = [
+                    each for each in self._nodes if first <= getattr(each, "lineno", 0) <= last
+                ]
+                return self._part(inside, f"Task {number}")
+            first = last
+        session.fail(f"The line '# Task {number}:' is missing. Put it back above your answer.")
 
     def loop(self, number: int = 1) -> Code:
         return self._nth(uses.loops(self._inside(), ["for", "while"]), number, "loop")
