@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from runner.checks import session
 from runner.errors import NoGrade
-from safe_call import host, kernel
+from safe_call import host
 from safe_call.limits import HostError
 from safe_call.nursery import Nursery
 from safe_call.python import ENTRY, WORKER_MODULES
@@ -49,6 +49,8 @@ def in_lanes(jobs: int, work: Callable[[int, Nursery], Any]) -> list[Any]:
 
 def _be_lane(number: int, work: Callable[[int, Nursery], Any], pipe: int) -> NoReturn:
     with suppress(BaseException):
+        from safe_call import kernel  # On Windows it cannot even be imported.
+
         kernel.prctl(kernel.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         try:
             with closing(Nursery(ENTRY, WORKER_MODULES)) as nursery:

@@ -24,20 +24,24 @@ def compare_random(function: Function, make: Maker, times: int = 50, seed: int |
         session.mistake(f"making a random input raised {type(error).__name__}.")
     action, complaints = sides.calling(function, ()), list[Complaint]()
 
-    def fails(example: Example, is_drawn: bool = False) -> bool:
-        allowance = grading.examiner.program.connection.allowance
-        if not is_drawn and allowance.used > allowance.seconds / 2:
-            return False
-        expected = reference().observe(action, example.arguments, rules)
-        if is_drawn:
-            reference().vouch_for(expected, rules)
-        elif expected.raised and not reference().meant(expected.raised, rules):
-            return False
-        complaint = complaint_about(action, example.arguments, expected)
-        complaints.extend(filter(None, [complaint]))
+    def fails(example: Example, expected: sides.Run) -> bool:
+        if complaint := complaint_about(action, example.arguments, expected):
+            complaints.append(complaint)
         return bool(complaint)
 
+    def fails_too(smaller: Example) -> bool:
+        """Shrinking must cause neither a timeout nor a mistake of the solution's."""
+        allowance = grading.examiner.program.connection.allowance
+        if allowance.used > allowance.seconds / 2:
+            return False
+        expected = reference().observe(action, smaller.arguments, rules)
+        if expected.raised and not reference().meant(expected.raised, rules):
+            return False
+        return fails(smaller, expected)
+
     for example in examples:
-        if fails(example, is_drawn=True):
-            shrinking.shrink(example, make, fails, 0 if session.attempt().hidden else _MOST_TRIES)
+        expected = reference().observe(action, example.arguments, rules)
+        if fails(example, reference().vouch_for(expected, rules)):
+            if not session.attempt().hidden:
+                shrinking.shrink(example, make, fails_too, _MOST_TRIES)
             complaints[-1]()

@@ -24,7 +24,6 @@ from safe_call.scratch import Scratch
 from safe_call.worker import Output, starting
 
 _FILE = "solution.py"
-_SET_DUMPABLE = 4
 _UNLISTABLE = 0o300
 _LEAST_SECONDS = 3.0
 _FOREIGN = (
@@ -50,7 +49,9 @@ class Reference:
         self.client = Client(worker, allowance, _print)
         self.client.services = {"starting": lambda *_: True, "failed": self._failed}
         if host.has_seccomp():  # Without Landlock, nothing else keeps others out of its memory.
-            self.client.ask("run", "safe_call.kernel", "prctl", _SET_DUMPABLE, 0)
+            from safe_call.kernel import SET_DUMPABLE
+
+            self.client.ask("run", "safe_call.kernel", "prctl", SET_DUMPABLE, 0)
         if error := self.client.ask("syntax", _FILE, self._source):
             raise for_teacher(f"The solution has a syntax error in line {error[1]}.")
         self.client.ask("offer", {_FILE: self._source}, {"solution": _FILE})

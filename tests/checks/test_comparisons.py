@@ -191,6 +191,16 @@ def test_a_program_that_asks_for_input_gets_no_note_for_it(grade):
         ("with comparing(tolerance='1'): pass", None, "no value for tolerance"),
         ("prints('a')", None, "with prints(...):"),
         ("return 1 == 2", None, "Use assert"),
+        ("return isinstance(1, str)", None, "Use assert"),
+        ("1 == 2", None, "Put assert before it"),
+        ("with typed(1): 1 == 2", None, "Put assert before it"),
+        ("assert (1 == 2, 'no')", None, "always holds"),
+        ("assert abs(1), 2", None, "Compare with =="),
+        ("assert compare_call('f', 1)", f("pass"), "Leave out the assert"),
+        ("assert code().forbid_loop()", None, "Leave out the assert"),
+        ("compare_program", f("pass"), "is not called"),
+        ("code().require_loop", None, "is not called"),
+        ("code().find('while _:')", None, "what this search finds is ignored"),
         ("yield", None, "cannot yield"),
         ("fail_if('Wrong.', False)", None, "condition comes first"),
         ("compare_value(3)", "x = 1", "name in quotes"),
@@ -203,7 +213,7 @@ def test_a_program_that_asks_for_input_gets_no_note_for_it(grade):
         ("code().loop(0)", None, "counts from 1"),
         ("style(line_length='80')", None, "whole numbers"),
         ("typed(file='no.txt').__enter__()", None, "neither beside"),
-        ("code().find('1 +')", None, "pattern is not valid"),
+        ("code().require('1 +')", None, "pattern is not valid"),
         ("code().find('_a_')['b']", None, "no wildcard _b_"),
         ("code().forbid_calls('f')", None, "AttributeError"),
         ("code().require_loop('until')", None, "kinds of loop"),
@@ -213,6 +223,36 @@ def test_a_mistake_is_no_grade_and_names_the_line(grade, body, solution, said):
     report = grade(f"@check\ndef it():\n    {body}", f("pass"), solution)
     assert report.score is None
     assert "tests.py, line 4" in report.notes[0]
+    assert said in report.notes[0]
+
+
+def test_what_only_looks_like_a_slip_is_graded(grade):
+    tests = """
+        import submission, unittest
+        from submission import style
+        @check
+        def it():
+            with unittest.TestCase().assertRaises(TypeError):
+                submission.style() < 1
+            assert style(), "It is empty."
+    """
+    assert grade(tests, "def style(): return 'bold'").score == 1
+
+
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        ("'a title'", "name the option"),
+        ("point=2", "a check takes points, hint"),
+        ("points='2'", "points must be a number"),
+        ("needs='other'", "without quotes"),
+        ("setup='prepare'", "bare name"),
+    ],
+)
+def test_a_wrong_option_is_named(grade, options, said):
+    report = grade(f"@check({options})\ndef it(): pass", f("pass"))
+    assert report.score is None
+    assert "tests.py, line 2" in report.notes[0]
     assert said in report.notes[0]
 
 

@@ -63,8 +63,9 @@ def parameters_of(call: ast.Call, names: Names) -> list[str]:
             return _of_library(found)
     if method in names.definitions:
         return _of_own(names.definitions[method], is_method=True)
-    modules = set(names.imported.values())
-    owners = ("pandas.DataFrame" * ("pandas" in modules), "str", "list", "dict")
+    owners = ["str", "list", "dict"]
+    if "pandas" in names.imported.values():
+        owners.insert(0, "pandas.DataFrame")
     found = next(filter(None, (_from_library(f"{owner}.{method}") for owner in owners)), None)
     return _of_library(found)[1:] if found else []
 
@@ -72,7 +73,7 @@ def parameters_of(call: ast.Call, names: Names) -> list[str]:
 def _of_own(definition: ast.AST, is_method: bool) -> list[str]:
     if isinstance(definition, Function):
         listed = [each.arg for each in (*definition.args.posonlyargs, *definition.args.args)]
-        return listed[is_method and listed[:1] in (["self"], ["cls"]) :]
+        return listed[1:] if is_method and listed[:1] in (["self"], ["cls"]) else listed
     members = getattr(definition, "body", [])
     for member in members:
         if isinstance(member, Function) and member.name == "__init__":

@@ -5,10 +5,9 @@ import builtins
 from collections.abc import Iterator
 from functools import cached_property
 
-from runner.checks.source.parsing import Definition, Function
+from runner.checks.source.parsing import COMPREHENSIONS, Definition
 
 _CUSTOMARY = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class Names:
@@ -89,7 +88,7 @@ class Names:
             found = list(_in_scope([statement]))
             names = set(filter(None, map(_bound_by, found)))
             if not isinstance(statement, ast.For | ast.While | ast.If | ast.With | ast.Try):
-                spoiled |= {each.id for each in found if _is_read(each)} - bound.keys()  # type: ignore[attr-defined]
+                spoiled |= set(map(_read_by, found)) - bound.keys()
             for name in names - spoiled:
                 bound.setdefault(name, statement)
         return bound
@@ -144,7 +143,7 @@ def _body_of(scope: ast.AST) -> list[ast.AST]:
         return list(scope.body)
     if isinstance(scope, ast.Lambda):
         return [scope.body]
-    if isinstance(scope, _COMPREHENSIONS):
+    if isinstance(scope, COMPREHENSIONS):
         first = scope.generators[0]
         rest = [each for each in ast.iter_child_nodes(scope) if each is not first]
         return [first.target, *first.ifs, *rest]
@@ -156,7 +155,7 @@ def _in_scope(roots: list[ast.AST]) -> Iterator[ast.AST]:
     while pending:
         node = pending.pop()
         yield node
-        if isinstance(node, _COMPREHENSIONS):
+        if isinstance(node, COMPREHENSIONS):
             pending.append(node.generators[0].iter)
         else:
             inner = set(_body_of(node))
@@ -166,8 +165,8 @@ def _in_scope(roots: list[ast.AST]) -> Iterator[ast.AST]:
 def _bound_by(node: ast.AST) -> str:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         return node.id
-    return node.name if isinstance(node, Function | ast.ClassDef) else ""
+    return node.name if isinstance(node, Definition) else ""
 
 
-def _is_read(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+def _read_by(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) else ""

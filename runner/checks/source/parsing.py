@@ -8,6 +8,7 @@ DEEPEST = 200
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 

@@ -76,7 +76,8 @@ class Matcher:
                         yield Match([node], bindings)
                         break
             return
-        parts = parts[_is_gap(parts[0]) : len(parts) - _is_gap(parts[-1])]
+        parts = parts[1:] if _is_gap(parts[0]) else parts
+        parts = parts[:-1] if _is_gap(parts[-1]) else parts
         for block in (roots, *(each for node in live(roots) for each in blocks_of(node))):
             statements = _essential(block)
             for start in range(len(statements)):
@@ -132,7 +133,7 @@ class Matcher:
         elif isinstance(wanted, str) and isinstance(found, str) and is_wildcard(wanted):
             ways = self._bind(wanted, ast.Name(found, lineno=getattr(owner, "lineno", 0)), bound)
         else:
-            ways = [bound] * (wanted == found)
+            ways = [bound] if wanted == found else []
         for more in ways:
             yield from self._all(pairs[1:], owner, more)
 
@@ -140,7 +141,7 @@ class Matcher:
         self, wanted: Sequence[Any], found: Sequence[Any], bound: Bindings
     ) -> Iterator[Bindings]:
         is_open = bool(wanted) and _is_gap(wanted[-1])
-        for more, end in self._run(wanted[: len(wanted) - is_open], found, bound, 0):
+        for more, end in self._run(wanted[:-1] if is_open else wanted, found, bound, 0):
             if is_open or end == len(found):
                 yield more
 
@@ -174,9 +175,10 @@ class Matcher:
         pairs: list[tuple[Any, Any]] = [(ours.positional, theirs.positional)]
         pairs += [(ours.named[name], theirs.named[name]) for name in fixed]
         for chosen in permutations(others, len(free)):
-            loose = zip(free, chosen, strict=True)
-            both = [p for a, b in loose for p in ((a, b), (ours.named[a], theirs.named[b]))]
-            yield from self._all([*pairs, *both], found, bound)
+            loose: list[tuple[Any, Any]] = []
+            for wildcard, name in zip(free, chosen, strict=True):
+                loose += [(wildcard, name), (ours.named[wildcard], theirs.named[name])]
+            yield from self._all([*pairs, *loose], found, bound)
 
     def _bind(self, wildcard: str, found: object, bound: Bindings) -> Iterator[Bindings]:
         name = wildcard.strip("_")

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from runner.checks.source.names import Names, imported_by
-from runner.checks.source.parsing import Function, live
+from runner.checks.source.parsing import COMPREHENSIONS, Function, live
 from runner.checks.source.patterns import imports
 from runner.checks.source.providers import Providers, providers_in
 
 LOOPS: dict[str, tuple[type, ...]] = {
     "for": (ast.For, ast.AsyncFor),
     "while": (ast.While,),
-    "comprehension": (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
+    "comprehension": COMPREHENSIONS,
 }
 
 # Each of these can reach a function or a module without naming it.
@@ -32,7 +32,9 @@ class Source(NamedTuple):
     names: Names
 
 
-class Place(NamedTuple):
+class Site(NamedTuple):
+    """A node, in one of the student's files."""
+
     source: Source
     node: ast.AST
 
@@ -41,83 +43,83 @@ Modules = Callable[[str], Source | None]
 """Finds one of the student's files by the name under which it is imported."""
 
 
-def reach(source: Source, roots: Sequence[ast.AST], modules: Modules) -> list[Place]:
+def reach(source: Source, roots: Sequence[ast.AST], modules: Modules) -> list[Site]:
     """These nodes and all below them, then the top-level statements and files that they name."""
-    places: list[Place] = []
-    pending = [Place(source, root) for root in roots]
+    sites: list[Site] = []
+    pending = [Site(source, root) for root in roots]
     seen = set(roots)
     providers: dict[str, Providers] = {}
     for source, root in pending:
         if source.file not in providers:
             providers[source.file] = providers_in(source.names.tree.body)
         for node in live([root]):
-            places.append(Place(source, node))
+            sites.append(Site(source, node))
             needed = [
-                Place(source, each)
+                Site(source, each)
                 for name in _looked_up(node, source.names)
                 for each in providers[source.file].pop(name, ())
             ]
             for other in filter(None, map(modules, _packages(imported_by(node)))):
-                needed += [Place(other, each) for each in other.names.tree.body]
+                needed += [Site(other, each) for each in other.names.tree.body]
             pending += [each for each in needed if each.node not in seen]
             seen.update(each.node for each in needed)
-    return places
+    return sites
 
 
-def calls(places: Sequence[Place], name: str, or_mentions: bool = False) -> Iterator[Place]:
+def calls(sites: Sequence[Site], name: str, or_mentions: bool = False) -> Iterator[Site]:
     """A name without a dot is also that of a method. `map(sorted, rows)` mentions `sorted`."""
-    called = {place.node.func for place in places if isinstance(place.node, ast.Call)}
-    for place in places:
-        node, names = place.node, place.source.names
+    called = {site.node.func for site in sites if isinstance(site.node, ast.Call)}
+    for site in sites:
+        node, names = site.node, site.source.names
         if isinstance(node, ast.Call) and not or_mentions:
             node = node.func
         elif not or_mentions or not isinstance(getattr(node, "ctx", None), ast.Load):
             continue
         if names.means(node, name):
             if not names.is_own(node, node in called):
-                yield place
+                yield site
         elif isinstance(node, ast.Attribute) and node.attr == name.removeprefix("_."):
             is_own = or_mentions and _is_own_member(node, names, node in called)
             if not is_own:
-                yield place
+                yield site
 
 
-def indirect(places: Sequence[Place]) -> Iterator[Place]:
-    owners = {place.node.value for place in places if isinstance(place.node, ast.Attribute)}
-    for place in places:
-        node, names = place.node, place.source.names
+def indirect(sites: Sequence[Site]) -> Iterator[Site]:
+    owners = {site.node.value for site in sites if isinstance(site.node, ast.Attribute)}
+    for site in sites:
+        node, names = site.node, site.source.names
         if isinstance(node, ast.Name) and names.full_name(node) == "builtins" and node in owners:
             continue
         is_named = names.full_name(node) in _INDIRECT and not names.is_own(node, called=True)
         if is_named or getattr(node, "attr", "") in _INDIRECT_ATTRIBUTES:
-            yield place
+            yield site
 
 
-def importing(places: Sequence[Place], module: str) -> Iterator[Place]:
-    return (place for place in places if imports(place.node, module))
+def importing(sites: Sequence[Site], module: str) -> Iterator[Site]:
+    return (site for site in sites if imports(site.node, module))
 
 
-def loops(places: Sequence[Place], kinds: Sequence[str]) -> Iterator[Place]:
+def loops(sites: Sequence[Site], kinds: Sequence[str]) -> Iterator[Site]:
     types = tuple(each for kind in kinds for each in LOOPS[kind])
-    return (place for place in places if isinstance(place.node, types))
+    return (site for site in sites if isinstance(site.node, types))
 
 
-def recursion(places: Sequence[Place]) -> Iterator[Place]:
+def recursion(sites: Sequence[Site]) -> Iterator[Site]:
     """A call by which a function comes back to itself, directly or through others."""
-    made: dict[str, list[tuple[str, Place]]] = {}
-    for source, node in places:
+    made: dict[str, list[tuple[str, Site]]] = {}
+    for source, node in sites:
         if name := _function_name(node):
             found = [each for each in live([node]) if isinstance(each, ast.Call)]
-            made[name] = [(to, Place(source, call)) for call in found for to in _callees(call)]
+            made[name] = [(to, Site(source, call)) for call in found for to in _callees(call)]
     finished: set[str] = set()
     for start in made:
         path = {start: iter(made[start])}
         while path:
-            callee, place = next(path[next(reversed(path))], ("", None))
-            if not place:
+            callee, site = next(path[next(reversed(path))], ("", None))
+            if not site:
                 finished.add(path.popitem()[0])
             elif callee in path:
-                yield place
+                yield site
                 return
             elif callee in made and callee not in finished:
                 path[callee] = iter(made[callee])
@@ -152,7 +154,7 @@ def _function_name(node: ast.AST) -> str:
     if not isinstance(node, Function):
         return ""
     is_method = [each.arg for each in node.args.args[:1]] in (["self"], ["cls"])
-    return "." * is_method + node.name
+    return f".{node.name}" if is_method else node.name
 
 
 def _callees(call: ast.Call) -> list[str]:

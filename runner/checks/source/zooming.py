@@ -10,7 +10,7 @@ from runner import header
 from runner.checks import session
 from runner.checks.source import arguments, patterns, providers, reading, uses
 from runner.checks.source.parsing import Definition, live
-from runner.checks.source.uses import Place, Source
+from runner.checks.source.uses import Site, Source
 from runner.wording import cut
 
 _LONGEST_TEXT = 200
@@ -29,13 +29,23 @@ def _dotted(name: str) -> str:
     return name
 
 
+def _lines_of_task(text: str, number: int) -> range | None:
+    first = 1
+    for task, section in header.sections(text):
+        last = first + section.count("\n")
+        if task == number:
+            return range(first, last + 1)
+        first = last
+    return None
+
+
 class Code:
     """False if a search found nothing. In a message it is the student's own text.
 
     Zooming in on what is not there fails the check. `message` replaces the usual words.
     """
 
-    __slots__ = ("_bound", "_nodes", "_source", "_title")
+    __slots__ = ("_bound", "_is_match", "_nodes", "_source", "_title")
 
     def __init__(
         self,
@@ -43,8 +53,11 @@ class Code:
         nodes: Sequence[ast.AST],
         title: str,
         bound: dict[str, Code] | None = None,
+        is_match: bool = False,
     ) -> None:
-        self._source, self._nodes, self._title, self._bound = source, nodes, title, bound or {}
+        """`is_match` is for what was looked for, as against a file, a body or another part."""
+        self._source, self._nodes, self._title = source, nodes, title
+        self._bound, self._is_match = bound or {}, is_match
 
     def __bool__(self) -> bool:
         return bool(self._nodes)
@@ -127,16 +140,11 @@ class Code:
     def task(self) -> Code:
         """In a built sheet, the section of the task that is being checked."""
         number = session.attempt().task_number
-        first = 1
-        for task, text in header.sections(self._source.text):
-            last = first + text.count("\n")
-            if task == number:
-                inside = [
-                    each for each in self._nodes if first <= getattr(each, "lineno", 0) <= last
-                ]
-                return self._part(inside, f"Task {number}")
-            first = last
-        session.fail(f"The line '# Task {number}:' is missing. Put it back above your answer.")
+        lines = _lines_of_task(self._source.text, number)
+        if not lines:
+            session.fail(f"The line '# Task {number}:' is missing. Put it back above your answer.")
+        inside = [each for each in self._nodes if getattr(each, "lineno", 0) in lines]
+        return self._part(inside, f"Task {number}")
 
     def loop(self, number: int = 1) -> Code:
         return self._nth(uses.loops(self._inside(), ["for", "while"]), number, "loop")
@@ -146,7 +154,7 @@ class Code:
         return self._nth(found, number, "if")
 
     def call(self, name: str, number: int = 1) -> Code:
-        own = [Place(self._source, node) for node in live(self._nodes)]
+        own = [Site(self._source, node) for node in live(self._nodes)]
         return self._nth(uses.calls(own, _dotted(name)), number, f"call of {name}")
 
     def argument(self, which: int | str) -> Code:
@@ -220,40 +228,40 @@ class Code:
     def forbid_recursion(self, message: str = "") -> None:
         self._forbid(uses.recursion(self._reach()), "use recursion", message)
 
-    def _require(self, found: Iterable[Place], what: str, message: str) -> None:
+    def _require(self, found: Iterable[Site], what: str, message: str) -> None:
         if not any(found):
             self._fail(message, f"{self._title} should {what}.", self._own_place)
 
-    def _forbid(self, found: Iterable[Place], what: str, message: str) -> None:
+    def _forbid(self, found: Iterable[Site], what: str, message: str) -> None:
         for source, node in found:
             self._fail(message, f"{self._title} must not {what}.", Code(source, [node], "").place)
 
     def _forbid_detours(self, name: str) -> None:
-        for place in uses.indirect(self._reach()):
-            detour = Code(place.source, [place.node], "")
-            self._forbid([place], f"use {name}, nor {detour}, which could hide that", "")
+        for site in uses.indirect(self._reach()):
+            detour = Code(site.source, [site.node], "")
+            self._forbid([site], f"use {name}, nor {detour}, which could hide that", "")
 
-    def _loops(self, kind: str) -> tuple[Iterator[Place], str]:
+    def _loops(self, kind: str) -> tuple[Iterator[Site], str]:
         if kind and kind not in uses.LOOPS:
             session.mistake(f"the kinds of loop are {', '.join(uses.LOOPS)}.")
         words = kind if kind == "comprehension" else f"{kind} loop".strip()
         return uses.loops(self._reach(), [kind] if kind else [*uses.LOOPS]), f"use a {words}"
 
-    def _reach(self) -> list[Place]:
+    def _reach(self) -> list[Site]:
         return uses.reach(self._source, self._nodes, reading.module_named)
 
-    def _inside(self) -> list[Place]:
+    def _inside(self) -> list[Site]:
         """Without itself, so that the loop of a loop is the inner one."""
-        itself = self._nodes[0] if self._title.startswith("This ") else None
-        return [Place(self._source, node) for node in live(self._nodes) if node is not itself]
+        itself = self._nodes[0] if self and self._is_match else None
+        return [Site(self._source, node) for node in live(self._nodes) if node is not itself]
 
-    def _nth(self, found: Iterable[Place], number: int, noun: str) -> Code:
+    def _nth(self, found: Iterable[Site], number: int, noun: str) -> Code:
         session.expect(type(number) is int and number > 0, "the number counts from 1.")
-        nodes = [place.node for place in found][number - 1 : number]
+        nodes = [site.node for site in found][number - 1 : number]
         if not nodes:
             lacking = f"no {noun}" if number == 1 else f"no {noun} number {number}"
             self._fail("", f"{self._title} has {lacking}.", self._own_place)
-        return self._part(nodes, f"This {noun}")
+        return Code(self._source, nodes, f"This {noun}", is_match=True)
 
     def _field(self, noun: str, *fields: str) -> Code:
         contents = (getattr(node, field, None) for node in self._nodes[:1] for field in fields)
@@ -275,11 +283,11 @@ class Code:
                 yield self._matched(pattern, match)
 
     def _matched(self, pattern: str, match: patterns.Match) -> Code:
-        bound = {
-            name: self._part([match.bindings[name]] if name in match.bindings else [], "This part")
-            for name in patterns.read(pattern).wildcards
-        }
-        return Code(self._source, match.nodes, "This part", bound)
+        bound = {}
+        for name in patterns.read(pattern).wildcards:
+            nodes = [match.bindings[name]] if name in match.bindings else []
+            bound[name] = Code(self._source, nodes, "This part", is_match=True)
+        return Code(self._source, match.nodes, "This part", bound, is_match=True)
 
     def _matcher(self, pattern: str) -> patterns.Matcher:
         try:

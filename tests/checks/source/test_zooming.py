@@ -114,7 +114,7 @@ def test_a_value_is_worked_out_in_the_worker(one):
     [
         ("code()", "x = 1" + " + 1" * 300, "too deeply nested"),
         ("style()", "x = 1\n#" + "y" * 200_000, "too long to check"),
-        ("code().find('[..., 1, ..., 1, ..., 2]')", f"x = {[1] * 900}", "too repetitive"),
+        ("code().forbid('[..., 1, ..., 1, ..., 2]')", f"x = {[1] * 900}", "too repetitive"),
         ("style()", "x=1  # noqa\n", "answer.py:1: missing whitespace around operator (E225)"),
         ("style(line_length=5)", "x = 100\n", "line too long"),
     ],
