@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from runner.course import building
+from runner.course import building, draws
 from runner.course.building import Order, Result
 from runner.course.output import LINKS_FILE, SHEETS_FOLDER
 from runner.course.roster import Student
@@ -55,8 +55,11 @@ def _summary(result: Result, here: Path) -> str:
     if folder.is_relative_to(here):
         folder = folder.relative_to(here)
     url = sheet.settings.url.rstrip("/")
-    variables = {"TESTS": f"{url or _SOME_URL}/{TESTS_FOLDER}/{{id}}", "SHEET": sheet.name}
-    variables["KEY"] = result.key
+    variables = {
+        "TESTS": f"{url or _SOME_URL}/{TESTS_FOLDER}/{{id}}",
+        "SHEET": sheet.name,
+        "KEY": result.key,
+    }
     if sheet.settings.id_pattern != Settings().id_pattern:
         variables["ID_PATTERN"] = sheet.settings.id_pattern
     students = counted(result.students, "student")
@@ -72,6 +75,6 @@ def _summary(result: Result, here: Path) -> str:
         "",
         *(f"  export RUNNER_{name}={shlex.quote(value)}" for name, value in variables.items()),
         "",
-        f"Keep the key from students. Back up {SECRET_FILE} and draws/ with the course.",
+        f"Keep the key from students. Back up {SECRET_FILE} and {draws.FOLDER}/ with the course.",
     ]
     return "\n".join(lines)

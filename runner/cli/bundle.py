@@ -11,7 +11,9 @@ from adapters.bundle import cargo, libraries, packages, praktomat_task, script, 
 from runner import pipeline, settings, sources, storage
 from runner.cli import Failure
 from runner.cli.options import grading
-from runner.languages import language_of
+from runner.course.problems import without_advice
+from runner.header import Header
+from runner.languages import SUFFIXES, language_of
 from runner.settings import Settings
 from runner.submission import File
 from safe_call import host
@@ -36,7 +38,12 @@ _UPLOAD = {
 @click.command("bundle")
 @click.argument("platform", type=click.Choice(list(_NAMES)))
 @grading
-@click.option("--out", metavar="FILE", help="For Praktomat, a name in .sh gives just the checker.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="For Praktomat, a name in .sh gives just the checker.",
+)
 @click.option(
     "--python", metavar="PATH", default=sys.executable, help="Make bytecode for this one."
 )
@@ -50,22 +57,29 @@ def command(platform: str, out: str | None, python: str, **flags: object) -> Non
         raise Failure("Name the tests with --tests.")
     if "{task}" in chosen.tests and not chosen.sheet:
         raise Failure("Name the sheet with --sheet.")
+    target = Path(out or _NAMES[platform])
+    _check_target(target, chosen)
     solution = _solution(chosen)
     chosen = _requiring_packages_of(solution, chosen) if solution else chosen
     content = _assemble(platform, chosen, python)
-    advice = _try(platform, content, solution, chosen) if solution and not chosen.doctor else []
-    target = Path(out or _NAMES[platform])
-    if target.resolve() == script.template():
-        raise Failure(f"{target} is what bundles are made from. Name another file with --out.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if platform == "praktomat" and target.suffix != ".sh":
-        target.write_bytes(praktomat_task.archive(content, chosen.sheet or target.stem))
-    else:
-        target.write_bytes(content)
-        target.chmod(0o700)
+    advice = []
+    if not chosen.doctor:
+        advice = _try(platform, content, solution, chosen) if solution else _try_unsolved(chosen)
     kind = "checker" if (platform, target.suffix) == ("praktomat", ".sh") else platform
+    if kind == "praktomat":
+        content = praktomat_task.archive(content, chosen.sheet or target.stem)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.touch()
+    target.chmod(0o600 if kind == "praktomat" else 0o700)  # Before it holds the tests and the key.
+    target.write_bytes(content)
     click.echo(f"Wrote {target} ({target.stat().st_size / 1000:,.0f} kB). Keep it from students.")
     click.echo("\n".join([_UPLOAD[kind], *advice]))
+
+
+def _check_target(target: Path, chosen: Settings) -> None:
+    inputs = [each for each in (chosen.tests, chosen.solution, *chosen.data) if each]
+    if target.resolve() in (script.template(), *(Path(each).resolve() for each in inputs)):
+        raise Failure(f"The bundle is made from {target}. Name another file with --out.")
 
 
 def _solution(chosen: Settings) -> File | None:
@@ -75,8 +89,7 @@ def _solution(chosen: Settings) -> File | None:
     if chosen.key and storage.on_disk(chosen.tests):
         from runner.course.trial import solution_for
 
-        if found := solution_for(Path(chosen.tests).parents[1]):
-            return found[1]
+        return solution_for(Path(chosen.tests).parents[1])
     return None
 
 
@@ -117,3 +130,20 @@ def _try(platform: str, content: bytes, solution: File, chosen: Settings) -> lis
     else:
         click.echo(f"Tried the tests on {solution.name}. Only Linux can try the bundle itself.")
     return trial.advice(platform, tried)
+
+
+def _try_unsolved(chosen: Settings) -> list[str]:
+    """This only warns, since the server may have an R or a package that this machine lacks."""
+    if not storage.on_disk(chosen.tests) or sources.differ_by_student(chosen):
+        return []
+    language = sources.get(chosen, Header()).language
+    if language == "cpn":
+        return []
+    report = pipeline.evaluate([File(f"unsolved{SUFFIXES[language]}", b"0")], chosen)
+    if report.graded:
+        return []
+    return [
+        "",
+        "But on this machine, these tests give no grade:",
+        *map(without_advice, report.notes),
+    ]

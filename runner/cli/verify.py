@@ -38,7 +38,7 @@ def command(table: Path, **flags: object) -> None:
     verdicts, notes = verifying.verify(sheet, settings.load(flags, str(sheet.course)), progress)
     for verdict in verdicts:
         click.echo("\n".join(_lines(verdict)))
-    for note in notes:
+    for note in [*problems.notes, *notes]:
         click.echo(f"\nNote: {note}")
     failed = sum(bool(verdict.faults) for verdict in verdicts)
     tasks = counted(len(verdicts), "task")
@@ -47,7 +47,7 @@ def command(table: Path, **flags: object) -> None:
 
 
 def _lines(verdict: Verdict) -> Iterator[str]:
-    yield f"{'FAIL' if verdict.faults else 'ok':6}{verdict.task.key}"
+    yield f"{'FAIL' if verdict.faults else 'ok':6}{verdict.task.full_name}"
     for fault, others in verdict.faults.items():
         company = f"\n(when drawn with {', '.join(others)})" if others else ""
         yield textwrap.indent(fault + company, _INDENT)

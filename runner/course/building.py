@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runner import published, settings
-from runner.course import draws, output, packet, roster, staging
+from runner.course import draws, output, packet, roster, staging, tables
 from runner.course import sheet as sheets
 from runner.course.database import Task
 from runner.course.draws import Record
@@ -64,7 +64,7 @@ class _Plan(NamedTuple):
     record: Record
 
     def tasks_by_student(self) -> dict[str, list[Task]]:
-        by_name = {task.name: task for task in self.sheet.tasks}
+        by_name = self.sheet.tasks_by_name
         return {
             student.id: [by_name[name] for name in draw.tasks]
             for student in self.students
@@ -91,11 +91,9 @@ def _plan(order: Order, problems: Problems) -> tuple[_Plan, Record]:
     sheet_is_sound = not problems.found
     if order.url is not None:
         sheet = sheet._replace(settings=sheet.settings._replace(url=order.url))
-    if (url := sheet.settings.url) and not (
-        url.startswith(("https://", "http://")) and _plain(url)
-    ):
+    if (url := sheet.settings.url) and not _is_address(url):
         problems.add("url", f"{url!r} is not an address such as https://example.org/course.")
-    table = order.roster or sheets.only_table(sheet.course, roster.NAMES, problems)
+    table = order.roster or tables.find_one(sheet.course, roster.NAMES, problems)
     students = roster.read(table, sheet.settings.id_pattern, problems) if table else []
     chosen = _named(order.only, students, problems) if order.only else students
     redrawn = chosen if order.redraw_all else _named(order.redraw, students, problems)
@@ -116,8 +114,10 @@ def _plan(order: Order, problems: Problems) -> tuple[_Plan, Record]:
     return _Plan(sheet, folder, students, chosen, secret, signing_key, extended), record
 
 
-def _plain(url: str) -> bool:
-    return url.isprintable() and not set(url) & set(" ?#")
+def _is_address(url: str) -> bool:
+    """Of a folder: the names of files are appended to it."""
+    is_plain = url.isprintable() and not set(url) & set(" ?#")
+    return is_plain and url.startswith(("https://", "http://"))
 
 
 def _named(ids: Sequence[str], students: Sequence[Student], problems: Problems) -> list[Student]:

@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
+from runner.course.problems import Mistake
+
 _STRING = "|".join(rf"{quote}(?:\\.|[^\\])*?{quote}" for quote in ('"""', "'''", '"', "'", "`"))
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*|.", re.DOTALL)
 _SIGNATURE = re.compile(r"[\w\s.\\]*\((?P<inside>.*)\)\s*(?P<returns>->.+?)?\s*:?")
 _PARAMETER = re.compile(r"(?P<stars>\*{0,2})(?P<name>[\w.]*)\s*(:[^=]+)?(?P<default>=.+)?")
 _NAMED = re.compile(r"([\w.]+)\s*=(?!=)\s*(.+)")
-
-
-class Mistake(Exception):
-    """In a task's row or files."""
 
 
 class Parameter(NamedTuple):
@@ -57,14 +55,14 @@ def bindings(arguments: str, signature: str) -> dict[str, str]:
     return by_position | named
 
 
-def split(code: str) -> list[str]:
-    """At the commas outside of strings and brackets."""
+def split(code: str, at: str = ",") -> list[str]:
+    """At each such character outside of strings and brackets."""
     parts, depth = [""], 0
     for token in _TOKEN.findall(code):
         depth += (token in "([{") - (token in ")]}")
         if depth < 0 or token in ("'", '"'):
             break
-        if token == "," and depth == 0:
+        if token == at and depth == 0:
             parts.append("")
         else:
             parts[-1] += token

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from runner.course.code import Mistake
+from runner.course.problems import Mistake
 
 _MARK = re.compile(r"\s*@(?:IF_FUN\s+(?P<name>[^@]+?)\s*|ENDIF)@\s*")
 

@@ -55,7 +55,8 @@ class Task(NamedTuple):
     """The tasks that its files name in `@IF_FUN@`."""
 
     @property
-    def key(self) -> str:
+    def full_name(self) -> str:
+        """Also where its files are, within each of the course's folders."""
         return f"{self.competency}/{self.name}"
 
 
@@ -70,7 +71,7 @@ def read(path: Path, problems: Problems) -> Pools:
     for row in tables.read(path, _COLUMNS, ["competency", "points", "function"], problems):
         if not (task := _task(row, problems)):
             continue
-        if (first := seen.setdefault(task.key.casefold(), task)) is task:
+        if (first := seen.setdefault(task.full_name.casefold(), task)) is task:
             pools.setdefault(task.competency, []).append(task)
         else:
             problems.add(task.place, f"the task '{task.name}' is a duplicate of {first.place}.")

@@ -105,7 +105,7 @@ def check(
 ) -> None:
     """Whether the recorded draws can stand, other than those of the ids to draw `again`."""
     _check_zeros(record, students, problems)
-    by_name = {task.name: task for task in sheet.tasks}
+    by_name = sheet.tasks_by_name
     gone: dict[str, list[str]] = {}
     outdated = []
     for student in students:

@@ -51,7 +51,7 @@ def language_of(tasks: Iterable[Task], folder: Folder) -> str | None:
         language
         for task in tasks
         for language, suffix in _TEST_SUFFIXES.items()
-        if folder.find(f"tests/{task.key}{suffix}")
+        if folder.find(f"tests/{task.full_name}{suffix}")
     )
     return max(votes, key=votes.__getitem__, default=None)
 
@@ -78,10 +78,10 @@ def read(task: Task, language: str, folder: Folder, problems: Problems) -> Task:
             problems.add(task.place, f"a data file cannot be called {name}.")
         return file(f"data/{name}")._replace(name=name)
 
-    own_name = task.key + SUFFIXES[language]
-    tests = file(f"tests/{task.key}{_TEST_SUFFIXES[language]}")
+    own_name = task.full_name + SUFFIXES[language]
+    tests = file(f"tests/{task.full_name}{_TEST_SUFFIXES[language]}")
     task = task._replace(
-        description=text(file(f"tasks/{task.key}.txt")),
+        description=text(file(f"tasks/{task.full_name}.txt")),
         tests=text(tests),
         tests_file=tests.name,
         data=tuple(map(data_file, task.data_names)),

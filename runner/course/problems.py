@@ -6,6 +6,10 @@ from runner.wording import counted
 MOST_SHOWN = 100
 
 
+class Mistake(Exception):
+    """In a task's row or files. Its text becomes a problem of that row."""
+
+
 class Problems:
     """`notes` are for what the teacher should know, though it stops nothing."""
 

@@ -7,8 +7,8 @@ import re
 import warnings
 
 from runner.course import code
-from runner.course.code import Mistake
 from runner.course.database import Task
+from runner.course.problems import Mistake
 
 ASSIGN = "="
 CALL = "res = submission.{}"
@@ -24,6 +24,13 @@ def function(task: Task, body: str) -> str:
     if not code.bare(body).strip():
         body = body.rstrip() + "\npass"
     return f"def {task.name}{code.parameter_list(task.signature)}:\n{code.indent(body, _INDENT)}"
+
+
+def is_whole_function(name: str, body: str) -> bool:
+    """A body that defines an inner function of the same name must go on to use it."""
+    bare = code.bare(body)
+    is_defined = re.search(rf"^def +{name}\b", bare, re.MULTILINE)
+    return bool(is_defined) and not re.search(r"^(return|yield)\b", bare, re.MULTILINE)
 
 
 def call_first(tests: str, call: str) -> str:

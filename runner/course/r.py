@@ -3,8 +3,8 @@
 import re
 
 from runner.course import code
-from runner.course.code import Mistake
 from runner.course.database import Task
+from runner.course.problems import Mistake
 from runner.r import vocabularies
 
 ASSIGN = "<-"
@@ -21,6 +21,12 @@ def function(task: Task, body: str) -> str:
         raise Mistake(f"'{task.name}' cannot be the name of an R function.")
     opening = f"{task.name} <- function{code.parameter_list(task.signature)}{{"
     return "\n".join([opening, code.indent(body, "  "), "}"])
+
+
+def is_whole_function(name: str, body: str) -> bool:
+    bare = code.bare(body)
+    is_defined = re.match(rf"\s*{re.escape(name)}\s*(<-|=)\s*function\b", bare)
+    return bool(is_defined) and len(code.split(bare.replace(";", "\n"), at="\n")) == 1
 
 
 def call_first(tests: str, call: str) -> str:

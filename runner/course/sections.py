@@ -9,9 +9,8 @@ from typing import NamedTuple, Protocol
 
 from runner import header
 from runner.course import code, conditions, python, r
-from runner.course.code import Mistake
 from runner.course.database import Task
-from runner.course.problems import Problems
+from runner.course.problems import Mistake, Problems
 from runner.settings import Settings
 from runner.testfile import TaskTests
 from runner.wording import counted
@@ -27,6 +26,9 @@ class Dialect(Protocol):
     TRIAL: str
 
     def function(self, task: Task, body: str) -> str: ...
+
+    def is_whole_function(self, name: str, body: str) -> bool:
+        """Whether what should be the function's body only defines that function."""
 
     def call_first(self, tests: str, call: str) -> str:
         """Tests that have no `@CALL@` still get a `res`. Every line keeps its number."""
@@ -71,7 +73,7 @@ def prepare(task: Task, language: str, settings: Settings, problems: Problems) -
     }
     before = len(problems.found)
     for folder, text in texts.items():
-        with reporting(f"in {folder}/{task.key}, "):
+        with reporting(f"in {folder}/{task.full_name}, "):
             conditions.resolve(text, ())
     names = frozenset(name for text in texts.values() for name in conditions.names(text))
     task = task._replace(conditions=names)
@@ -102,12 +104,21 @@ def section(task: Task, language: str, others: frozenset[str]) -> Section:
         dialect.check_syntax(answer(""), "the stub made from this row")
     tests = _tests(task, dialect, standard, others)
     solution = conditions.resolve(task.solution, others, keep_numbers=True)
-    dialect.check_syntax(textwrap.dedent(solution).replace("@FNAME@", "f"), f"solutions/{task.key}")
+    solution = textwrap.dedent(solution).replace("@FNAME@", "f")
+    dialect.check_syntax(solution, f"solutions/{task.full_name}")
+    for folder, body in (("solutions", task.solution), ("gap_bodies", task.gap_body)):
+        if not task.top_level and dialect.is_whole_function(task.name, filled(body)):
+            raise Mistake(
+                f"{folder}/{task.full_name} holds the whole function. Keep only its body."
+            )
+    needs_solution = dialect.needs_solution(tests)
+    if needs_solution and not code.bare(task.solution).strip():
+        raise Mistake(f"the tests compare with solutions/{task.full_name}, which is empty.")
     return Section(
         blank=header.without_markers(comment + answer(filled(task.gap_body) or f"{_TO_DO}\n")),
         solved=header.without_markers(comment + answer(filled(task.solution))),
         tests=TaskTests(task.name, task.points, tests, task.tests_file),
-        needs_solution=dialect.needs_solution(tests),
+        needs_solution=needs_solution,
     )
 
 

@@ -33,28 +33,24 @@ class Sheet(NamedTuple):
     def tasks(self) -> list[Task]:
         return [task for pool in self.pools.values() for task in pool]
 
+    @property
+    def tasks_by_name(self) -> dict[str, Task]:
+        return {task.name: task for task in self.tasks}
+
 
 def read(path: Path, problems: Problems) -> Sheet:
     """The sheet is fit for use only if no problem was added."""
     course = _course_around(path)
     if not header.identify(header.Header(task=path.stem), Settings(), False).task:
         problems.add(path.name, "a sheet's name may have letters, digits, spaces, '.', '_', '-'.")
-    table = only_table(course, [database.NAME], problems)
+    table = tables.find_one(course, [database.NAME], problems)
     everything = database.read(table, problems) if table else {}
     counts = _counts(path, everything, problems)
     pools = _within_reach(counts, everything)
     sheet = Sheet(path.stem, course, settings.load({}, str(course)), "", counts, pools)
-    return _with_material(sheet, path.name, problems)
-
-
-def only_table(course: Path, names: Sequence[str], problems: Problems) -> Path | None:
-    found = [path for name in names for path in tables.find(course, name)]
-    if not found:
-        problems.add(f"{names[0]}.tsv", "the course has no such table, nor a .csv or .xlsx one.")
-    elif len(found) > 1:
-        others = ", ".join(path.name for path in found[1:])
-        problems.add(found[0].name, f"there is also {others}. Keep only the one that counts.")
-    return found[0] if found else None
+    sheet = _with_material(sheet, path.name, problems)
+    _note_unknown_conditions(sheet, everything, problems)
+    return sheet
 
 
 def draw(sheet: Sheet, pick: Pick) -> list[Task]:
@@ -119,7 +115,7 @@ def _with_material(sheet: Sheet, file: str, problems: Problems) -> Sheet:
     language = material.language_of(sheet.tasks, folder)
     if not language:
         for task in sheet.tasks:
-            problems.add(task.place, f"the file tests/{task.key}.py, .R or .cfg is missing.")
+            problems.add(task.place, f"the file tests/{task.full_name}.py, .R or .cfg is missing.")
         return sheet
 
     def complete(task: Task) -> Task:
@@ -135,6 +131,17 @@ def _with_material(sheet: Sheet, file: str, problems: Problems) -> Sheet:
     sheet = sheet._replace(language=language, pools=pools)
     _check_together(sheet, file, problems)
     return sheet
+
+
+def _note_unknown_conditions(sheet: Sheet, everything: Pools, problems: Problems) -> None:
+    """No problem: a task may have been retired, and the lines about it left behind."""
+    known = {task.name for pool in everything.values() for task in pool}
+    for task in sheet.tasks:
+        for name in sorted(task.conditions - known):
+            problems.notes.append(
+                f"The lines under @IF_FUN {name}@ in {task.full_name} never apply: "
+                f"{database.NAME} has no task '{name}'."
+            )
 
 
 def _check_petri_net(task: Task, problems: Problems) -> None:

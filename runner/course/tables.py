@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +49,16 @@ def find(folder: Path, *patterns: str) -> list[Path]:
             if found := [path for path in named if path.suffix.lower() in suffixes]:
                 return found
     return []
+
+
+def find_one(course: Path, names: Sequence[str], problems: Problems) -> Path | None:
+    found = [path for name in names for path in find(course, name)]
+    if not found:
+        problems.add(f"{names[0]}.tsv", "the course has no such table, nor a .csv or .xlsx one.")
+    elif len(found) > 1:
+        others = ", ".join(path.name for path in found[1:])
+        problems.add(found[0].name, f"there is also {others}. Keep only the one that counts.")
+    return found[0] if found else None
 
 
 def read(path: Path, columns: Columns, required: Collection[str], problems: Problems) -> list[Row]:

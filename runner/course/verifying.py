@@ -1,22 +1,25 @@
 """Trying a sheet's tasks before students do: with their solutions, and left blank."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from runner import pipeline, published
+from runner import header, pipeline, published, sources
 from runner.budget import Budget
 from runner.course import coverage, packet
 from runner.course.database import Task
+from runner.course.packet import Packet
 from runner.course.problems import without_advice
 from runner.course.sheet import Sheet
 from runner.languages import Judge, Judges
 from runner.report import Check, Report
 from runner.report import Task as Graded
 from runner.settings import Settings
-from runner.submission import Submission
+from runner.submission import File, Submission
 from runner.testfile import TestFile
 from runner.wording import counted, number
 
@@ -75,27 +78,28 @@ def verify(sheet: Sheet, settings: Settings, progress: Progress = iter) -> Findi
         )
         with closing(_FrankJudges(settings)) as judges:
             for tasks in progress(coverage.draws(sheet)):
-                for task, solved, blank in _reports(sheet, tasks, settings, judges):
+                made = packet.compose(sheet, tasks, _STUDENT, settings.key, created="today")
+                located = partial(_in_teachers_files, solution=made.solution, tasks=tasks)
+                for task, solved, blank in _reports(made, tasks, settings, judges):
                     verdict = verdicts[task.name]
                     for fault in _faults(task, solved, blank, sheet):
-                        verdict.faults.setdefault(fault, _related(task, tasks))
+                        verdict.faults.setdefault(located(fault), _related(task, tasks))
                     free = (each.name for each in _checks(task, blank, sheet) if _earns(each))
                     verdict.passed_blank.update(dict.fromkeys(free))
-                    notes |= dict.fromkeys(solved.notes if solved.graded else ())
+                    notes |= dict.fromkeys(map(located, solved.notes if solved.graded else ()))
     return Findings(list(verdicts.values()), list(notes))
 
 
 def _reports(
-    sheet: Sheet, tasks: Sequence[Task], settings: Settings, judges: Judges
+    made: Packet, tasks: Sequence[Task], settings: Settings, judges: Judges
 ) -> Iterator[tuple[Task, Report, Report]]:
     """Each task, with a report on the solved sheet and one on the blank sheet."""
-    made = packet.compose(sheet, tasks, _STUDENT, settings.key, created="today")
     # Without a handout, a blank sheet that has only comments is graded like any other.
     whole = made.test_file._replace(handout="")
 
     def grade(test_file: TestFile) -> tuple[Report, Report]:
-        path = Path(settings.tests).with_name(published.name(settings.key, sheet.name, _STUDENT))
-        path.write_bytes(published.seal(test_file, settings.key, sheet.name, _STUDENT))
+        sealed = published.seal(test_file, settings.key, settings.sheet, _STUDENT)
+        Path(sources.locate(settings, _STUDENT)).write_bytes(sealed)
         return (
             pipeline.evaluate([made.solution], settings, judges=judges),
             pipeline.evaluate([made.handout], settings, judges=judges),
@@ -135,6 +139,23 @@ def _faults(task: Task, report: Report, blank: Report, sheet: Sheet) -> list[str
     if score != number(task.points):
         return [f"The solution gets {score}, but the task has {counted(task.points, 'point')}."]
     return []
+
+
+def _in_teachers_files(message: str, solution: File, tasks: Sequence[Task]) -> str:
+    """`solution.py:16` is a line of a whole solved sheet, which the teacher never sees."""
+
+    def origin(place: re.Match[str]) -> str:
+        above = solution.data.decode().split("\n")[: int(place[1])]
+        task_number, _ = header.sections("\n".join(above))[-1]
+        if task_number:
+            task, wanted = tasks[task_number - 1], above[-1].strip()
+            lines = [line.strip() for line in task.solution.split("\n")]
+            if wanted in lines:
+                line = f":{lines.index(wanted) + 1}" if lines.count(wanted) == 1 else ""
+                return f"solutions/{task.full_name}{Path(solution.name).suffix}{line}"
+        return place[0]
+
+    return re.sub(rf"\b{re.escape(solution.name)}:(\d+)", origin, message)
 
 
 def _related(task: Task, drawn: Sequence[Task]) -> list[str]:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from runner import header
 from runner.course import code
+from runner.course.sections import DIALECTS
 from tests.course.courses import build, course, opened, refusal, task
 from tests.support import write
 
@@ -131,6 +132,9 @@ def test_only_tests_that_compare_with_the_solution_carry_it(tmp_path, language, 
         ({"signature": "a b"}, "'a b' in the signature is not a parameter"),
         ({"tests": "@CALL@", "no_surrounding_function": "x"}, "the task has no function"),
         ({"tests": "def t():\n    for x in res: pass"}, "t needs a @CALL@"),
+        ({"solution": "import os\ndef f():\n    return 1"}, "solutions/a/f holds the whole"),
+        ({"gap": "def f():\n    ___", "has_gap_body": "x"}, "gap_bodies/a/f holds the whole"),
+        ({"solution": "# later", "tests": "compare_call('f')"}, "solutions/a/f, which is empty"),
         ({"tests": "\n"}, "tests/a/f.py has no checks"),
     ],
 )
@@ -138,6 +142,32 @@ def test_a_mistake_in_a_task_is_reported_with_its_row(tmp_path, cells, message):
     output = refusal(course(tmp_path, [task("a", "f", **cells)], {"a": 1}, language="python"))
     assert "task_db.tsv, row 2: " in output
     assert message in output
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "whole"),
+    [
+        ("r", "# Mine\nf <- function(n) {\n  n\n}\n", True),
+        ("r", "f = function(n) n", True),
+        ("r", "f <- function(n) {\n  n\n}\nf(1)", False),
+        ("r", "f <- function(n) n; f(1)", False),
+        ("r", "g <- function(n) n", False),
+        ("python", "def f(n):\n    return n\nreturn f(1)", False),
+        ("python", "def fill(n):\n    print(n)\nfill(1)", False),
+    ],
+)
+def test_an_inner_function_is_not_taken_for_the_whole_one(language, body, whole):
+    assert DIALECTS[language].is_whole_function("f", body) == whole
+
+
+def test_a_condition_on_no_known_task_is_pointed_out(tmp_path):
+    tasks = [
+        task("a", "f", description="@IF_FUN g@\n@IF_FUN gg@\n@ENDIF@\n@ENDIF@"),
+        task("b", "g"),
+    ]
+    output = build(course(tmp_path, tasks, {"a": 1}))
+    assert "@IF_FUN gg@ in a/f never apply" in output
+    assert "@IF_FUN g@" not in output
 
 
 values = st.recursive(st.integers() | st.text(), lambda inner: st.lists(inner) | st.tuples(inner))

@@ -95,3 +95,10 @@ def test_the_teacher_learns_why_a_hidden_check_failed(tmp_path):
     course(tmp_path, [task("a", "f", tests=tests)], {"a": 1}, language="python")
     done = runner("verify", tmp_path / "sheet.tsv")
     assert (done.returncode, "expected 4711" in done.stdout) == (1, True), done.stdout
+
+
+def test_an_error_is_placed_in_the_teachers_own_file(tmp_path):
+    tasks = [task("a", "f"), task("b", "g", solution="\nx = 0\nreturn 1 / x\n")]
+    course(tmp_path, tasks, {"a": 1, "b": 1}, language="python")
+    done = runner("verify", tmp_path / "sheet.tsv")
+    assert "solutions/b/g.py:3: return 1 / x" in done.stdout

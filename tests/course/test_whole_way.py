@@ -84,10 +84,10 @@ def test_from_init_to_a_click_and_through_a_change_of_the_course(tmp_path, site,
 def test_tests_are_found_inside_the_course_and_outside(tmp_path):
     folder = course(tmp_path / "course", [task("a", "f", 2.5)], {"a": 1}, language="python")
     build(folder)
-    student, solution = trial.solution_for(folder / "build/sheet")
+    solution = trial.solution_for(folder / "build/sheet")
     answer = write(tmp_path, {"answer.py": solution.data}) / "answer.py"
     report = evaluate(answer, cwd=folder)
-    assert (report["student"], report["score"], report["max_score"]) == (student, 2.5, 2.5)
+    assert (report["student"], report["score"], report["max_score"]) == ("001", 2.5, 2.5)
     moved = shutil.move(folder / "build/sheet", tmp_path / "moved")
     for tests in (moved, moved / "tests"):
         assert evaluate(answer, "--tests", tests, cwd=tmp_path) == report
