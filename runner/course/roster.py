@@ -56,7 +56,8 @@ def _student(row: Row) -> Student:
     number = row.get("matriculation") or row.get("id number")
     login = (row.get("username") or row.get("email")).partition("@")[0]
     id_ = row.cells.get("id", number or re.sub("['+]", "", login))
-    name = row.get("name") or f"{row.get('first name')} {row.get('last name')}".strip()
+    name = row.get("name") or f"{row.get('first name')} {row.get('last name')}"
+    name = " ".join(name.split())  # A class is matched by name, and a pasted one has odd spaces.
     matriculation = next((each for each in (number, id_) if each.isdecimal()), "")
     owner = Owner(row.get("moodle id"), row.get("email"), matriculation)
     return Student(id_, name, owner, row.place)

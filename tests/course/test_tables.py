@@ -12,6 +12,7 @@ from runner.course.problems import Problems
 from runner.owner import Owner
 from runner.settings import Settings
 from tests.course.courses import build, contents, course, links, pool, refusal, task
+from tests.support import write
 
 LONG_HEADINGS = {
     "function": "Function Name",
@@ -186,3 +187,8 @@ def test_a_spreadsheets_typography_does_not_reach_the_code(tmp_path, typed, mean
 def test_a_mistake_in_a_row_is_not_laid_on_the_tests(tmp_path):
     tasks = [task("a", "f", signature="(a)", stdparams="a=1 2", tests="@STD_PARAMS@")]
     assert "made from this row" in refusal(course(tmp_path, tasks, {"a": 1}, language="python"))
+
+
+def test_a_pasted_name_has_plain_spaces(tmp_path):
+    table = write(tmp_path, {"students.tsv": "id\tname\n1\tStudent\xa0 A\n"}) / "students.tsv"
+    assert roster.read(table, r"\d", Problems())[0].name == "Student A"
