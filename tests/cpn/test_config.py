@@ -31,6 +31,7 @@ def test_a_line_gives_points_a_kind_and_options():
         (" & ", " &\n\n# why\n+ "),
         (" & ", " & \\\n "),
         ("=50", "=50 // ids"),
+        ("(--> A) & ---> [|P| = 1]", '"(--> A) & ---> [|P| = 1]"'),
         ("(--> A) & --->", "(\u2013> A) & \u2014>"),
         ('"One, two"', "\u201dOne, two\u201d"),
     ],
@@ -56,6 +57,8 @@ def test_a_marking_may_hold_commas_and_comment_signs():
         ("1: btl,threshold=2,test=A", "larger than repeats"),
         ("1: btl,test=secret ->", "ends too early"),
         ("1: btl,test=A & & secret", "character 5"),
+        ("1: btl,test=---> |secret| = 1", "in square brackets"),
+        ("1: interface-preservation,subset=A,secret", "Lists use ;"),
         ("1: performance,repeats=1", "at least 2"),
         ("1: interface-preservation,partial=2", "between 0 and"),
     ],
@@ -64,3 +67,8 @@ def test_a_mistake_has_its_line_and_is_not_quoted(line, complaint):
     with pytest.raises(NoGrade, match=f"t.cfg, line 3.*{complaint}") as caught:
         read(f"[tests]\n\n{line}")
     assert "secret" not in str(caught.value)
+
+
+def test_a_forgotten_plus_is_named():
+    with pytest.raises(NoGrade, match=r"line 2.*start with \+"):
+        read("1: btl,test=A &\n  B")

@@ -24,9 +24,11 @@ _TEST = re.compile(r"([-+]?\s*[0-9]*[.,]?[0-9]+)\s*:(?!=)(.*)")
 def read(source: str, origin: str) -> tuple[Test, ...]:
     """Raises `NoGrade`."""
     tests: list[Test] = []
-    for number, line in _lines(source):
+    lines = [(number, _TEST.fullmatch(line)) for number, line in _lines(source)]
+    # A line that lacks its + would first show as a formula that ends too early.
+    for number, found in sorted(lines, key=lambda line: bool(line[1])):
         try:
-            tests += _in_parts(_test(number, line))
+            tests += _in_parts(_test(number, found))
         except ValueError as problem:
             raise broken_test_file(origin, number, f"{problem}.") from None
     if not tests:
@@ -56,10 +58,9 @@ def _lines(source: str) -> list[tuple[int, str]]:
     return joined
 
 
-def _test(number: int, line: str) -> Test:
-    found = _TEST.fullmatch(line)
+def _test(number: int, found: re.Match[str] | None) -> Test:
     if not found:
-        raise ValueError("a line must be [matcher], [tests] or of the form POINTS: test, options")
+        raise ValueError("a line must be [matcher], [tests], POINTS: test, options or start with +")
     name, *given = [part.strip() for part in _OPTION.findall(found[2]) if part.strip()] or [""]
     kind = re.sub(r"[\s_]+", "-", name.lower())
     if kind not in KINDS:
@@ -68,7 +69,7 @@ def _test(number: int, line: str) -> Test:
     KINDS[kind].validate(chosen)
     title = chosen["name"] or KINDS[kind].title(chosen)
     task = chosen["task"] or KINDS[kind].task
-    return Test(kind, number, options.points(found[1]), title, task, MappingProxyType(chosen))
+    return Test(kind, number, options.number(found[1]), title, task, MappingProxyType(chosen))
 
 
 def _options(given: list[str], known: Mapping[str, options.Option]) -> dict[str, Any]:
@@ -78,17 +79,24 @@ def _options(given: list[str], known: Mapping[str, options.Option]) -> dict[str,
         name = re.sub(r"[\s_-]", "", written.lower())
         name = f"{name}s" if f"{name}s" in known else name
         if name not in known:
-            raise ValueError(f"an option is unknown. This test has: {', '.join(known)}")
+            raise ValueError(
+                f"an option is unknown. This test has: {', '.join(known)}. "
+                "Lists use ; and a value with a comma needs double quotes"
+            )
         if name in chosen:
             raise ValueError(f"the option {name} is given twice")
         try:
-            chosen[name] = known[name].parse(value.strip())
+            chosen[name] = known[name].parse(_unquoted(value.strip()))
         except ValueError as problem:
             raise ValueError(f"in the option {name}, {problem}") from None
     chosen = {name: option.default for name, option in known.items()} | chosen
     if missing := [name for name, value in chosen.items() if value is options.REQUIRED]:
         raise ValueError(f"the option {missing[0]} is missing")
     return chosen
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1].replace('\\"', '"') if re.fullmatch(_STRING, value) else value
 
 
 def _in_parts(test: Test) -> list[Test]:

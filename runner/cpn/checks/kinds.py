@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from runner.cpn.checks import arcs, behaviour, declarations, identity, interface, performance
 from runner.cpn.checks.case import Case, Outcome, Test
-from runner.cpn.checks.options import REQUIRED, Option, count, flag, flag_or_points, names, points
+from runner.cpn.checks.options import REQUIRED, Option, count, flag, flag_or_points, names, number
 from runner.cpn.logic import formula, parser
 from runner.cpn.logic.formula import DONE
+from runner.cpn.logic.runs import MOST_STEPS
 
 _Chosen = Mapping[str, Any]
 
@@ -32,7 +33,7 @@ def _unless_hidden(chosen: _Chosen, option: str, instead: str) -> str:
 
 _RUNS = {
     "repeats": Option(count, 1),
-    "maxsteps": Option(count, 10_000),
+    "maxsteps": Option(count, MOST_STEPS),
     "test": Option(parser.formula, DONE),
 }
 
@@ -69,7 +70,7 @@ KINDS = {
             "initmark": Option(flag, False),
             "subset": Option(names, ()),
             "ignore": Option(names, ()),
-            "partial": Option(points),
+            "partial": Option(number),
         },
     ),
     "arc-preservation": Kind(
@@ -112,10 +113,10 @@ KINDS = {
             **_RUNS,
             "repeats": Option(count, 10),
             "measure": Option(performance.measures, performance.measures("time")),
-            "maxtime": Option(points),
-            "confidence": Option(points, 95),
-            "min": Option(points),
-            "max": Option(points),
+            "maxtime": Option(number),
+            "confidence": Option(number, 95),
+            "min": Option(number),
+            "max": Option(number),
         },
         needs_handout=False,
         validate=performance.validate,

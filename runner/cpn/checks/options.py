@@ -27,7 +27,7 @@ def count(value: str) -> int:
     return int(value)
 
 
-def points(value: str) -> float:
+def number(value: str) -> float:
     plain = value.replace(" ", "").replace(",", ".")
     if not re.fullmatch(r"[-+]?[0-9]{0,12}\.?[0-9]+", plain):
         raise ValueError("a number is needed")
@@ -35,12 +35,7 @@ def points(value: str) -> float:
 
 
 def flag_or_points(value: str) -> bool | float:
-    return flag(value) if value.lower() in _TRUTH else points(value)
-
-
-def text(value: str) -> str:
-    quoted = len(value) > 1 and value[0] == value[-1] == '"'
-    return value[1:-1].replace('\\"', '"') if quoted else value
+    return flag(value) if value.lower() in _TRUTH else number(value)
 
 
 def names(value: str) -> tuple[str, ...]:
@@ -48,8 +43,8 @@ def names(value: str) -> tuple[str, ...]:
 
 
 COMMON = {
-    "name": Option(text, ""),
-    "task": Option(text, ""),
-    "hint": Option(text, ""),
+    "name": Option(str, ""),
+    "task": Option(str, ""),
+    "hint": Option(str, ""),
     "hidden": Option(flag, False),
 }

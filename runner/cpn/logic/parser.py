@@ -1,7 +1,8 @@
 """From the text of a formula to a `Formula`."""
 
+import re
 from functools import cache
-from typing import Any
+from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
@@ -55,13 +56,13 @@ def _parse(text: str, start: str) -> Formula:
     if len(text) > LONGEST_FORMULA:
         raise BadFormula(f"the formula is longer than {LONGEST_FORMULA:,} characters")
     try:
-        parsed: Any = parser().parse(text, start)
+        return cast(Formula, parser().parse(text, start))
     except UnexpectedInput as error:
         rest = grammars.unread(error, text)
         where = f"is wrong at character {len(text) - len(rest) + 1}" if rest else "ends too early"
+        if start == "guide" and re.match(r"[|!<>=]", rest):
+            where += ". Counts, comparisons, | and ! must stand in square brackets"
         raise BadFormula(f"the formula {where}", rest and grammars.complaint(rest)) from None
-    result: Formula = parsed
-    return result
 
 
 def _quantity(part: Formula) -> Formula:

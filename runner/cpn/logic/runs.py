@@ -12,6 +12,9 @@ from runner.cpn.ml.scope import Frame
 from runner.cpn.net.simulator import Answer, Simulator
 from runner.cpn.net.transitions import Event
 
+MOST_STEPS = 10_000
+"""Unless the teacher says otherwise."""
+
 _REFUSALS = {Kind.FAILURE: Answer.SWITCHED_OFF, Kind.ASTRAY: Answer.PASSED_OVER}
 
 
