@@ -9,8 +9,9 @@ import click
 from adapters.text import printable
 from runner import submission
 from runner.cli import Failure
-from runner.cpn.faults import Mistake
+from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.logic import accounts, parser
+from runner.cpn.logic.runs import MOST_STEPS
 from runner.cpn.remote import Remote, what_became_of
 from runner.errors import Refused
 from safe_call.limits import Allowance, HostError, Limits, Lost
@@ -46,7 +47,7 @@ def command(
             if state_space:
                 text, fine = remote.ask("state_space", allowance, model=model)
             else:
-                most = (10_000 if formula else 100) if steps is None else steps
+                most = (MOST_STEPS if formula else 100) if steps is None else steps
                 options = {"model": model, "formula": formula, "steps": most, "seed": seed}
                 text, fine = remote.ask("simulate", allowance, **options)
     except parser.BadFormula as problem:
@@ -54,6 +55,8 @@ def command(
         raise Failure(accounts.sentence(f"{problem}{near}")) from None
     except (Mistake, HostError) as fault:
         raise Failure(printable(accounts.sentence(str(fault)))) from None
+    except Unsupported as construct:
+        raise Failure(printable(f"The simulator does not support {construct}")) from None
     except Refused as refusal:
         raise Failure(str(refusal)) from None
     except Lost as lost:

@@ -54,9 +54,9 @@ def _without_looks(handout: bytes) -> bytes:
 def _read(data: bytes, what: str) -> tuple[str, Model]:
     text = (decode(data) or "").strip()
     try:
-        model = reader.read(text)
+        model = reader.read(text, f"the {what}")
     except Mistake as mistake:
-        raise NoGrade(f"the {what} {mistake}.") from None
+        raise NoGrade(f"{mistake}.") from None
     except Unsupported as construct:
         raise NoGrade(f"the {what} uses what cannot be simulated: {construct}") from None
     if not model.pages:

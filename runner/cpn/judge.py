@@ -9,7 +9,7 @@ from runner.cpn import file_names, read_header, signing
 from runner.cpn.checks import config, identity
 from runner.cpn.checks.case import BadTest, Outcome, Test
 from runner.cpn.checks.kinds import KINDS
-from runner.cpn.faults import Mistake
+from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.remote import Remote, what_became_of
 from runner.errors import NoGrade, Refused, broken_test_file, for_teacher
 from runner.header import Header
@@ -36,9 +36,12 @@ class NetJudge:
         if not submission.text:
             return Report(_tasks(tests, [_unreached(test, test_file) for test in tests]))
         with closing(_Examination(submission, test_file, self._settings, budget)) as examination:
-            suspicion = examination.open()
-            figures = examination.figures()
-            tasks = _tasks(tests, list(examination.outcomes(tests)))
+            try:
+                suspicion = examination.open()
+                figures = examination.figures()
+                tasks = _tasks(tests, list(examination.outcomes(tests)))
+            except Unsupported as construct:
+                raise for_teacher(f"This grader's simulator does not support {construct}") from None
         return Report(tasks, notes=(suspicion,) if suspicion else (), figures=figures)
 
     def close(self) -> None:
@@ -54,7 +57,7 @@ class _Examination:
         self._origin, self._limits, self._budget = test_file.name, settings.limits, budget
         self._file = submission.name
         student, signer = _student(submission, settings), _signing(test_file)
-        handout = test_file.solution and (decode(test_file.solution.data) or "empty")
+        handout = test_file.solution and (decode(test_file.solution.data) or "")
         self._case = {
             "model": submission.text,
             "handout": handout,
@@ -70,7 +73,7 @@ class _Examination:
         try:
             return str(self._remote.ask("open", self._for_reading(), **self._case))
         except Mistake as mistake:
-            raise Refused(f"{self._file} {mistake}.\nSave it in CPN Tools again.") from None
+            raise Refused(f"{mistake}.\nSave it in CPN Tools again.") from None
         except BadTest as problem:
             raise for_teacher(str(problem)) from None
         except Lost:

@@ -4,19 +4,20 @@ import json
 import os
 import sys
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from runner.cpn import worker
 from runner.cpn.checks.case import BadTest
 from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.ml import parser
 from runner.errors import for_teacher
+from runner.report import Status
 from runner.wording import counted, what_happened
 from safe_call import host, launch
 from safe_call.limits import Allowance, Limits, Lost, Sandbox
 from safe_call.scratch import Scratch
 
-_FAULTS = {fault.__name__: fault for fault in (Mistake, BadTest)}
+_FAULTS = {fault.__name__: fault for fault in (Mistake, Unsupported, BadTest)}
 
 
 class Remote:
@@ -37,18 +38,19 @@ class Remote:
         return self._worker.lost is not None
 
     def ask(self, request: str, allowance: Allowance, **arguments: object) -> Any:
-        """Raises `Mistake`, `BadTest`, `NoGrade` or `Lost`."""
+        """Raises `Mistake`, `Unsupported`, `BadTest`, `NoGrade` or `Lost`."""
         reply = self._worker.ask(json.dumps([request, arguments]).encode(), allowance)
-        status, result = json.loads(reply)
-        if status == "ok":
-            return result
-        if status in _FAULTS:
-            raise _FAULTS[status](result)
-        if status == MemoryError.__name__:
-            self._worker.lose("memory", self._limits.memory)
-        if status == Unsupported.__name__:
-            raise for_teacher(f"This grader's simulator does not support {result}")
-        raise for_teacher(f"The grader itself failed ({result}).")
+        match _decoded(reply):
+            case ["ok", result] if _answers(request, result):
+                return result
+            case [str(fault), str(text)] if fault in _FAULTS:
+                raise _FAULTS[fault](text)
+            case ["MemoryError", _]:
+                self._worker.lose("memory", self._limits.memory)
+            case ["bug", str(name)]:
+                raise for_teacher(f"The grader itself failed ({name}).")
+        # A model has no way to write to the line, so this is not the student's doing.
+        raise for_teacher("The grader itself failed (its worker's reply made no sense).")
 
     def close(self) -> None:
         self._worker.stop()
@@ -61,3 +63,21 @@ def what_became_of(lost: Lost) -> str:
         return what_happened(lost)
     within = f"within {counted(lost.amount, 'second')}" if lost.amount else "in the time left"
     return f"did not finish {within}. Look for a function or a cycle that never ends."
+
+
+def _decoded(reply: bytes) -> object:
+    try:
+        return json.loads(reply)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _answers(request: str, result: object) -> bool:
+    match request, result:
+        case ("open", str()) | ("simulate" | "state_space", [str(), bool()]):
+            return True
+        case "check", [status, str()]:
+            return status in get_args(Status)
+        case "draw", list(figures):
+            return all(type(each) is list and [*map(type, each)] == [str, str] for each in figures)
+    return False

@@ -1,6 +1,5 @@
 """What `runner simulate` does inside the worker. Each gives its text, and whether all went well."""
 
-from runner.cpn.faults import Mistake
 from runner.cpn.logic import accounts, parser
 from runner.cpn.logic.formula import DONE
 from runner.cpn.logic.names import Names
@@ -16,7 +15,7 @@ _ROOM = accounts.FOR_A_TERMINAL
 
 
 def simulate(model: str, formula: str, steps: int, seed: int) -> tuple[str, bool]:
-    simulator = Simulator(_net(model))
+    simulator = Simulator(Net(reader.read(model)))
     guide = parser.formula(formula) if formula else DONE
     run = Run(simulator, Names(simulator, Model(), [guide]), guide, _ROOM.steps)
     run.go(seed, steps, go_on=None if formula else lambda: True)
@@ -37,14 +36,6 @@ def simulate(model: str, formula: str, steps: int, seed: int) -> tuple[str, bool
 
 
 def state_space(model: str) -> tuple[str, bool]:
-    nodes, arcs, complete = statespace.size(_net(model))
+    nodes, arcs, complete = statespace.size(Net(reader.read(model)))
     note = "" if complete else "\nThe state space is larger still, and may be infinite."
     return f"nodes: {nodes}\narcs: {arcs}{note}", complete
-
-
-def _net(text: str) -> Net:
-    try:
-        model = reader.read(text)
-    except Mistake as mistake:
-        raise Mistake(f"the file {mistake}") from None
-    return Net(model)

@@ -30,14 +30,15 @@ class _Session:
     case: Case
     tests: tuple[Test, ...]
 
-    def open(self, model: str, handout: str, tests: str, signing: Any, **whose: str) -> str:
+    def open(self, model: str, handout: str | None, tests: str, signing: Any, **whose: str) -> str:
         """Gives the reason, if any, to think that the model is a classmate's."""
         try:
-            given = reader.read(handout) if handout else Model()
+            given = Model() if handout is None else reader.read(handout, "The handout")
         except Mistake as mistake:
-            raise BadTest(f"The handout {mistake}.") from None
+            raise BadTest(f"{mistake}.") from None
         self.tests = config.read(tests, "")
-        self.case = Case(reader.read(model), given, signing and Signing(*signing), **whose)
+        submitted = reader.read(model, whose["file"])
+        self.case = Case(submitted, given, signing and Signing(*signing), **whose)
         return identity.copied(self.case)
 
     def draw(self) -> object:

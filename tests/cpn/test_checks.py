@@ -58,17 +58,69 @@ def declaring(text):
         (edited(RIGHT, "<ml>2</ml>", "<ml>9</ml>"), "ignore=van", ""),
         (edited(RIGHT, "<ml>15</ml>", "<ml>99</ml>"), "", "globref longestPause = 15"),
         (edited(RIGHT, "<ml>15</ml>", "<ml>99</ml>"), "globref", ""),
+        (declaring(ml("longestPause := 99")), "", "can change longestPause"),
+        (declaring(ml("longestPause := 99")), "globref", ""),
+        (declaring(ml("val (driveTime, pause) = (1, 2)")), "ignore=driveTime", "redefines pause"),
         (RIGHT, "subset", "'var v : VAN' is new"),
         (declaring(ml("fun driveTime _ = 0")), "", "redefines driveTime"),
         (declaring(ml("val (_, discrete) = (0, fn _ => 5)")), "", "redefines discrete"),
         (declaring(ml("val size = 3") + var("VAN", "w")), "", ""),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_declaration_preservation(text, options, complaint):
     check = only_check(text, f"declaration-preservation,{options}")
     assert complaint in check.message
     assert check.missed == bool(complaint)
+
+
+def with_references(*additions, declare=""):
+    given = ml(
+        "val limit = ref 3; val pair = (ref 1, 2); fun setLimit i = limit := i;"
+        "local val last = ref 0 in fun nextId () = (inc last; !last) end"
+    )
+    guard = "x < !limit + !(#1 pair) + nextId ()"
+    nodes = place("A"), transition("T", {"A": "x"}, guard=guard, code="action inc limit")
+    return model(*nodes, *additions, declare=[given, ml("val spare = ref 0"), ml(declare)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        with_references(declare="val _ = limit := 9"),
+        with_references(declare="setLimit 9"),
+        with_references(declare="val _ = #1 pair := 9"),
+        with_references(declare="val skipped = nextId ()"),
+        with_references(declare="val mine = limit"),
+        with_references(declare="fun later () = dec limit"),
+        with_references(declare="fun later () = let val ! = inc in !limit end"),
+        with_references(declare="fun later f = f ! limit"),
+        with_references(transition("U", code="action inc limit")),
+        with_references(transition("U", guard="(limit := 9; true)")),
+        with_references(transition("U", time="@+ (limit := 9; 1)")),
+        with_references(transition("U", priority="(limit := 9; 1)")),
+        with_references(transition("U", gives={"A": "(limit := 9; 1)"})),
+        with_references(place("B", marking="(limit := 9; 1)", port="In")),
+    ],
+    ids=range(14),
+)
+def test_an_addition_may_not_assign_to_a_reference_of_the_handout(text):
+    check = only_check(text, "declaration-preservation", with_references())
+    assert (check.status, "can change limit" in check.message) == ("failed", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (with_references(transition("U", guard="!(limit) > nextId ()")), ""),
+        (with_references(declare="val twice = 2 * !limit; fun f limit = limit + 1"), ""),
+        (with_references(declare="val mine = ref 0; val _ = (inc mine; inc spare)"), ""),
+        (with_references(transition("U", code="action inc limit")), "ignore=limit"),
+    ],
+    ids=range(4),
+)
+def test_what_an_addition_may_do_with_references(text, options):
+    assert only_check(text, f"declaration-preservation,{options}", with_references()).message == ""
 
 
 def shop(*additions, guard="x > 0", marking="1", arcs=None, **pages):

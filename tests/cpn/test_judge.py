@@ -137,6 +137,11 @@ def test_a_broken_inscription_leaves_the_checks_that_need_no_run():
     )
 
 
+def test_a_misspelt_library_name_is_the_students_error():
+    check = only_check(calling("fun f i = List.lenght [i]"), "btl,test=T", None)
+    assert (check.status, "List.lenght is not declared" in check.message) == ("error", True)
+
+
 @pytest.mark.parametrize(
     ("text", "tests", "handout", "complaint"),
     [
@@ -146,8 +151,10 @@ def test_a_broken_inscription_leaves_the_checks_that_need_no_run():
         (RIGHT, TESTS, HANDOUT[:999], "The handout is cut off"),
         (RIGHT, "\n1: interface-preservation,subset=Sytsem", HANDOUT, "tests.cfg, line 2"),
         (RIGHT, "1: arc-preservation,protect=Boks", HANDOUT, "the option protect"),
+        (RIGHT, "1: flow-preservation,ignore=Boks", HANDOUT, "the option ignore"),
+        (RIGHT, "1: declaration-preservation,ignore=puase", HANDOUT, "the option ignore"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_what_is_not_the_students_fault_is_no_grade(text, tests, handout, complaint):
     report = grade(text, tests, handout)
@@ -206,7 +213,7 @@ def test_through_the_bundles(tmp_path):
         (("--formula", "Accept", "--steps", "5"), 1, "This did not hold: Accept"),
         (("--formula", "Order & & Load"), 2, "from '& Load' on"),
         (("--formula", "Odrer"), 2, "no transition named Odrer"),
-        (("--state-space",), 2, "random draws"),
+        (("--state-space",), 2, "The simulator does not support the state space"),
     ],
 )
 def test_simulate(arguments, status, said):

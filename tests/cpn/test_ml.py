@@ -6,7 +6,7 @@ from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.ml import blame
 from runner.cpn.ml.sequences import NIL, List, Multiset, joined
 from runner.cpn.ml.values import show
-from tests.cpn.nets import colset, ids, ml, model, net
+from tests.cpn.nets import colset, edited, ids, ml, model, net
 
 DECLARATIONS = (
     colset("DAY", f"<enum>{ids('Mon', 'Tue', 'Wed')}</enum>"),
@@ -32,6 +32,8 @@ DECLARATIONS = (
         f"<union><unionfield>{ids('Data')}<type>{ids('DIE')}</type></unionfield>"
         f"<unionfield>{ids('Ack')}</unionfield></union>",
     ),
+    colset("TASK", f"<alias>{ids('JOB')}</alias>"),
+    colset("LOST", f"<alias>{ids('NOWHERE')}</alias>"),
     f"<globref>{ids('counter')}{ml('5')}</globref>",
     ml("fun even 0 = true | even n = odd (n-1) and odd 0 = false | odd n = even (n-1);"),
     ml("fun add (a : int) (c : int) : int = a + c; val two = add 1 1"),
@@ -85,6 +87,7 @@ case (1, Mon) of (1, Tue) => "a" | (_, Mon) => "b"             ==> "b"
 (#2 (1, 2), #day {no = 1, day = Tue}, {u = 1, v = 2} = {v = 2, u = 1})  ==> (2,Tue,true)
 (fn {day, ...} : JOB => day) {no = 1, day = Wed}               ==> Wed
 JOB.set_no {no = 1, day = Wed} 2                               ==> {day=Wed,no=2}
+TASK.set_no {no = 1, day = Wed} 2                              ==> {day=Wed,no=2}
 (case Data 3 of Ack => 0 | Data i => i, MESSAGE.of_Ack Ack)    ==> (3,true)
 depth (Node (Node (Leaf, 1, Leaf), 2, Leaf))                   ==> 2
 (raise Late 3) handle Div => 0 | Late i => i                   ==> 3
@@ -117,6 +120,14 @@ def test_an_expression_has_its_value(line):
         ("1 +", "ends too early"),
         ("if 1 else 2", "from 'else 2' on"),
         ("nowhere", "nowhere is not declared"),
+        ("List.lenght [1]", "List.lenght is not declared"),
+        ("List.contains [1]", "List.contains is not declared"),
+        ("Integer.toString 1", "Integer.toString is not declared"),
+        ("DAY.al ()", "DAY.al is not declared"),
+        ("DAYS.all ()", "DAYS.all is not declared"),
+        ("JOB.set_dya", "JOB.set_dya is not declared"),
+        ("LOST.size ()", "the colour set NOWHERE is not declared"),
+        ("x'y", "x'y is not declared"),
         ("hidden", "hidden is not declared"),
         ("unfinished 1", "the declaration 'fun unfinished z = z \\+'"),
         ("1 div 0", "raised Div: a division by zero"),
@@ -140,6 +151,13 @@ def test_a_mistake_is_explained(text, complaint):
     [
         ('log "a"', DECLARATIONS, "TextIO.output"),
         ("Array.array (1, 0)", (), "Array.array"),
+        ("List.getItem [1]", (), "List.getItem"),
+        ("ListPair.foldlEq", (), "ListPair.foldlEq"),
+        ("IntInf.~>> (8, 1)", (), "IntInf.~>>"),
+        ("Real.Math.pi", (), "Real.Math.pi"),
+        ("INT.cmp (1, 2)", (), "INT.cmp"),
+        ("Mark.Top'A 1", (), "Mark.Top'A"),
+        ("sort_ms", (), "sort_ms"),
         ("INT.all ()", (), "infinite colour set INT"),
         ("f 1", [f"<use>{ml(chr(34) + 'f.sml' + chr(34))}</use>"], "use"),
         ("f 1", [ml("structure S = struct end; open S")], "keyword 'open'"),
@@ -148,6 +166,15 @@ def test_a_mistake_is_explained(text, complaint):
 def test_what_is_not_supported_is_named(text, declarations, named):
     with pytest.raises(Unsupported, match=named):
         evaluate(text, declarations)
+
+
+def test_the_functions_of_a_monitor_are_not_supported():
+    block = (
+        '<monitorblock><monitorblock><monitor name="Queue Delay"/></monitorblock></monitorblock>'
+    )
+    program = net(edited(model(), "</cpnet>", f"{block}</cpnet>")).program
+    with pytest.raises(Unsupported, match="monitor Queue Delay"):
+        program.evaluate("Queue_Delay.max ()")
 
 
 @pytest.mark.parametrize(

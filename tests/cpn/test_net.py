@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.net import statespace
+from runner.cpn.net.simulator import Simulator
 from tests.cpn.nets import (
     RIGHT,
     colset,
@@ -121,6 +122,16 @@ def test_a_guard_sees_a_reference_change():
         declare=[f"<globref>{ids('open_')}{ml('false')}</globref>"],
     )
     assert final_marking(text) == {}
+
+
+@pytest.mark.parametrize("holder", ["(ref 0, 1)", "(fn () => (ref 0, 1)) ()"])
+def test_each_run_starts_with_the_references_as_they_were_declared(holder):
+    declared = ml(f"val held = {holder}; fun next () = (inc (#1 held); !(#1 held))")
+    simulator = Simulator(net(move("1", "x", "next ()", declare=[declared])))
+    for _ in range(2):
+        simulator.reset(1)
+        simulator.step(simulator.fire)
+        assert simulator.net.stores[1].terms() == ["1`1"]
 
 
 def test_subpages_have_places_of_their_own_but_share_ports_and_fusion_sets():

@@ -38,9 +38,12 @@ def none_added(test: Test, case: Case) -> Outcome:
 
 def flow_preserved(test: Test, case: Case) -> Outcome:
     ports, implied = _directions(case.handout)
+    places = [(page, place) for page in case.handout.pages for place in page.places]
+    ignored = test.options["ignore"]
+    if not all(any(answers_to(name, *each) for each in places) for name in ignored):
+        raise BadTest("the option ignore names a place that the handout does not have")
     problems = []
     for new in _new_arcs(case):
-        ignored = test.options["ignore"]
         if any(answers_to(name, s.page, s.place) for name in ignored for s in new.same_place):
             continue
         rules = [

@@ -1,61 +1,92 @@
 """Whether the handout's declarations survive, and still mean what they meant."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from runner.cpn.checks.case import Case, Outcome, Test, from_problems
+from runner.cpn.checks.case import BadTest, Case, Outcome, Test, from_problems
 from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.ml import blame
 from runner.cpn.ml.program import Program
+from runner.cpn.ml.scope import Scope
 from runner.cpn.ml.text import words
-from runner.cpn.model.records import Declaration, Model, key
-from runner.cpn.net.net import Net
+from runner.cpn.model.records import Declaration, Label, Model, Page, key, title
+from runner.cpn.net import inscriptions
+from runner.cpn.net.inscriptions import Inscription
 
-_Fact = tuple[Hashable, Declaration, set[str]]
-"""What is compared of a declaration, the declaration itself, and the names that it declares."""
+_RELIED_ON = "which the handout relies on"
+_Parser = Callable[[str, str, Scope], Inscription | None]
+
+
+class _Fact(NamedTuple):
+    essence: Hashable
+    """What is compared of the declaration."""
+    declaration: Declaration
+    names: set[str]
+    changed: set[str]
+
+
+class _Handout(NamedTuple):
+    facts: list[_Fact]
+    inscriptions: Container[Hashable]
+    used: set[str]
+    """The names that its declarations and inscriptions refer to."""
+    names: set[str]
+    """Those that it declares, or takes from the library."""
 
 
 def preserved(test: Test, case: Case) -> Outcome:
-    ignored = set(map(key, test.options["ignore"]))
+    free_values, ignored = test.options["globref"], set(map(key, test.options["ignore"]))
+    closed = test.options["subset"] is not False
 
-    def facts(model: Model) -> list[_Fact]:
-        program = Program(model.declarations, model.real_time)
-        found = []
-        for declaration, names in zip(model.declarations, program.declared, strict=True):
-            for single in _one_by_one(declaration):
-                own = set(single.names) if single.kind == "var" else names
-                if words(single.text) and not ignored & set(map(key, own)):
-                    found.append((_essence(single, test.options["globref"]), single, own))
-        return found
+    def counts(fact: _Fact) -> bool:
+        return ignored.isdisjoint(map(key, fact.names))
 
-    given, present = facts(case.handout), facts(case.model)
-    kept = {essence for essence, _, _ in present} & {essence for essence, _, _ in given}
-    problems, reported = [], set()
-    for essence, declaration, names in given:
-        if essence not in kept:
-            quoted = blame.quoting("The declaration", declaration.text)
-            problems.append(f"{quoted} is missing or was changed.")
-            reported |= names
-    relied_on = {name for _, _, names in given for name in names} | _library_names(case.handout)
-    only_these = test.options["subset"] is not False and not test.allows_additions
-    for essence, declaration, names in present:
-        if essence in kept or names & reported:
+    handout, program = _study(case.handout, free_values), Program(case.model)
+    if not closed and ignored - set(map(key, handout.names)):
+        raise BadTest("the option ignore names a declaration that the handout does not have")
+    given = list(filter(counts, handout.facts))
+    present = list(_facts(case.model, program, free_values))
+    exempt = (fact.names for fact in handout.facts if not counts(fact))
+    relied_on = {name for name in handout.names.difference(*exempt) if key(name) not in ignored}
+    free = (fact.names for fact in given if free_values and fact.declaration.kind == "globref")
+    guarded = (relied_on & handout.used).difference(*free)
+
+    missing = _without(given, present)
+    problems = [f"{_quoted('The', fact)} is missing or was changed." for fact in missing]
+    for fact in _without(present, handout.facts):
+        if any(fact.names & each.names for each in missing):
             continue
-        quoted = blame.quoting("Your declaration", declaration.text)
-        if again := names & relied_on:
-            problems.append(f"{quoted} redefines {min(again)}, which the handout relies on.")
-        elif only_these:
-            problems.append(f"{quoted} is new, and none may be added.")
-    if not problems:
-        before, now = _in_force(given), _in_force(present)
-        moved = sorted(name for name in before if before[name] != now.get(name))
-        problems += (f"The declarations of {name} must keep their order." for name in moved[:1])
-    return from_problems(problems)
+        if again := fact.names & relied_on:
+            problems.append(f"{_quoted('Your', fact)} redefines {min(again)}, {_RELIED_ON}.")
+        elif changed := fact.changed & guarded:
+            problems.append(_can_change(_quoted("Your", fact), changed))
+        elif closed and counts(fact) and not test.allows_additions:
+            problems.append(f"{_quoted('Your', fact)} is new, and none may be added.")
+    if references := program.references_among(guarded):
+        for identity, new in _inscriptions(case.model, program.scope).items():
+            if identity not in handout.inscriptions and (changed := new.scope.held & references):
+                problems.append(_can_change(new.where, changed))
+    return from_problems(problems or _out_of_order(given, list(filter(counts, present))))
 
 
-def _in_force(facts: list[_Fact]) -> dict[str, Hashable]:
-    """Of two declarations of one name, the later counts."""
-    return {name: essence for essence, _, names in facts for name in names}
+def _study(handout: Model, free_values: bool) -> _Handout:
+    program = Program(handout)
+    facts = list(_facts(handout, program, free_values))
+    inscribed, used = _inscriptions(handout, program.scope), program.scope.used
+    from_library = {name for name in used if used[name] is program.library.get(name)}
+    names = from_library.union(*(fact.names for fact in facts))
+    return _Handout(facts, inscribed, set(used), names)
+
+
+def _facts(model: Model, program: Program, free_values: bool) -> Iterator[_Fact]:
+    for declaration, effect in zip(model.declarations, program.effects, strict=True):
+        for single in _one_by_one(declaration):
+            names = set(single.names) if single.kind == "var" else effect.declared
+            by_name = free_values and single.kind == "globref"
+            if text := words(single.text):
+                essence = single.kind, single.names if by_name else text
+                yield _Fact(essence, single, names, effect.changed)
 
 
 def _one_by_one(declaration: Declaration) -> Iterator[Declaration]:
@@ -67,15 +98,49 @@ def _one_by_one(declaration: Declaration) -> Iterator[Declaration]:
         yield declaration._replace(names=(name,), text=f"var {name} : {declaration.parts[0]}")
 
 
-def _essence(declaration: Declaration, references_by_name: bool) -> Hashable:
-    if declaration.kind == "globref" and references_by_name:
-        return declaration.kind, declaration.names
-    return declaration.kind, words(declaration.text)
+def _inscriptions(model: Model, scope: Scope) -> dict[Hashable, Inscription]:
+    """Each has its own `scope.held`, and a key that stays the same if the inscription does."""
+    found: dict[Hashable, Inscription] = {}
+    for page in model.pages:
+        for element, label, parse in _labels(page):
+            where, own = f"Page {title(page)}, {element}", scope._replace(held=set())
+            with suppress(Mistake, Unsupported):  # A handout may wait for a student's declaration.
+                if inscription := parse(label.text, where, own):
+                    inscription.compile()
+                    found[key(page.name), key(element), words(label.text)] = inscription
+    return found
 
 
-def _library_names(handout: Model) -> set[str]:
-    """The functions of the library, such as `discrete`, that the handout calls."""
-    program = Program(handout.declarations, handout.real_time)
-    with suppress(Mistake, Unsupported):  # A handout may wait for the student's declarations.
-        Net(handout, program)
-    return program.library_names_used()
+def _labels(page: Page) -> Iterator[tuple[str, Label, _Parser]]:
+    for place in page.places:
+        yield f"place {title(place)}", place.marking, inscriptions.parse
+    for arc in page.arcs:
+        yield f"arc of {title(arc.transition)}", arc.inscription, inscriptions.parse
+    for transition in page.transitions:
+        element = f"transition {title(transition)}"
+        yield element, transition.guard, inscriptions.parse
+        yield element, transition.priority, inscriptions.parse
+        yield element, transition.time, inscriptions.of_delay
+        yield element, transition.code, lambda *given: inscriptions.of_code(*given)[1]
+
+
+def _without(facts: list[_Fact], others: list[_Fact]) -> list[_Fact]:
+    essences = {fact.essence for fact in others}
+    return [fact for fact in facts if fact.essence not in essences]
+
+
+def _out_of_order(given: list[_Fact], present: list[_Fact]) -> list[str]:
+    """Of two declarations of one name, the later counts."""
+    before, now = (
+        {name: fact.essence for fact in facts for name in fact.names} for facts in (given, present)
+    )
+    moved = [name for name in before if before[name] != now.get(name)]
+    return [f"The declarations of {min(moved)} must keep their order."] if moved else []
+
+
+def _quoted(whose: str, fact: _Fact) -> str:
+    return blame.quoting(f"{whose} declaration", fact.declaration.text)
+
+
+def _can_change(where: str, references: set[str]) -> str:
+    return f"{where} can change {min(references)}, {_RELIED_ON}. Only read it, with !."

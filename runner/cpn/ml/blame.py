@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.ml.patterns import Matcher
 from runner.cpn.ml.scope import Code, Frame, Slot
-from runner.cpn.ml.values import Raised, show
+from runner.cpn.ml.values import Raised, brief
 from runner.cpn.ml.world import MOST_CALLS, World
 from runner.wording import cut
 
@@ -61,7 +61,7 @@ def matching(match: Matcher, where: str) -> Matcher:
 def binding(frame: Frame) -> str:
     """The values of the net's variables."""
     values = {slot.name: v for slot, v in frame.items() if isinstance(slot, Slot) and slot.colour}
-    return ", ".join(f"{name} = {cut(show(values[name]), 60)}" for name in sorted(values))
+    return ", ".join(f"{name} = {brief(values[name])}" for name in sorted(values))
 
 
 def _raise(fault: Exception, where: str, frame: Frame) -> NoReturn:
@@ -74,7 +74,7 @@ def _raise(fault: Exception, where: str, frame: Frame) -> NoReturn:
 def _problem(fault: Exception) -> str:
     match fault:
         case Raised():
-            shown = cut(show(fault.value), 100)
+            shown = brief(fault.value)
             return f"it raised {shown}" + (f": {_MEANINGS[shown]}" if shown in _MEANINGS else "")
         case RecursionError():
             return "its calls or brackets nest too deeply. Look for a function that never ends"

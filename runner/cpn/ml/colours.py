@@ -13,14 +13,14 @@ from runner.cpn.ml.sequences import LISTS, List, Multiset
 from runner.cpn.ml.values import Record, Variant, raised, show, show_multiset
 from runner.cpn.ml.world import World
 
-Test = Callable[[Any], bool]
+Predicate = Callable[[Any], bool]
 
 
 class Colour(NamedTuple):
     kind: str
     """How it was built, through any alias or subset: `int`, `product`, `list` and so on."""
-    has_type: Test
-    admits: Test
+    has_type: Predicate
+    admits: Predicate
     """Has the type, and also lies within the ranges and subsets."""
     parts: tuple["Colour", ...] = ()
     size: float = math.inf
@@ -66,7 +66,7 @@ SIMPLE = {
 }
 
 
-def subset(base: Colour, holds: Test) -> Colour:
+def subset(base: Colour, holds: Predicate) -> Colour:
     return base._replace(
         admits=lambda value: base.admits(value) and holds(value),
         values=cache(lambda: list(filter(holds, base.values()))),
@@ -80,7 +80,7 @@ def integers(low: int, high: int) -> Colour:
 
 
 def tuples(parts: Sequence[Colour]) -> Colour:
-    def test(tests: list[Test]) -> Test:
+    def test(tests: list[Predicate]) -> Predicate:
         def each(value: Any) -> bool:
             if type(value) is not tuple or len(value) != len(tests):
                 return False
@@ -104,7 +104,7 @@ def records(fields: dict[str, Colour]) -> Colour:
     labels = sorted(fields)
     row = tuples([fields[label] for label in labels])
 
-    def test(tests: list[Test]) -> Test:
+    def test(tests: list[Predicate]) -> Predicate:
         return lambda value: (
             type(value) is Record
             and [label for label, _ in value] == labels
@@ -116,7 +116,7 @@ def records(fields: dict[str, Colour]) -> Colour:
 
 
 def lists(element: Colour) -> Colour:
-    def test(tests: list[Test]) -> Test:
+    def test(tests: list[Predicate]) -> Predicate:
         return lambda value: isinstance(value, LISTS) and all(map(tests[0], value))
 
     return _compound("list", [element], test)
@@ -126,7 +126,7 @@ def variants(fields: dict[str, Colour | None]) -> Colour:
     """An enumeration, an index or a union. `None` is for a constructor without an argument."""
     parts = [part or _only("nothing", None) for part in fields.values()]
 
-    def test(tests: list[Test]) -> Test:
+    def test(tests: list[Predicate]) -> Predicate:
         by_name = dict(zip(fields, tests, strict=True))
         return lambda v: type(v) is Variant and v.name in by_name and by_name[v.name](v.argument)
 
@@ -139,7 +139,9 @@ def variants(fields: dict[str, Colour | None]) -> Colour:
     return _compound(" | ".join(fields), parts, test)._replace(size=size, values=cache(values))
 
 
-def _compound(kind: str, parts: Sequence[Colour], test: Callable[[list[Test]], Test]) -> Colour:
+def _compound(
+    kind: str, parts: Sequence[Colour], test: Callable[[list[Predicate]], Predicate]
+) -> Colour:
     has_type = test([part.has_type for part in parts])
     restricted = any(part.restricted for part in parts)
     admits = test([part.admits for part in parts]) if restricted else has_type

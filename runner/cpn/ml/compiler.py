@@ -8,7 +8,7 @@ from runner.cpn.faults import Mistake
 from runner.cpn.ml import patterns
 from runner.cpn.ml import syntax as s
 from runner.cpn.ml.operators import OPERATORS
-from runner.cpn.ml.scope import Code, Frame, Scope, Slot, constructor
+from runner.cpn.ml.scope import Code, Constant, Frame, Scope, Slot, constructor
 from runner.cpn.ml.sequences import List
 from runner.cpn.ml.values import Raised, Record, raised
 from runner.cpn.ml.world import MOST_CALLS
@@ -71,6 +71,7 @@ def _name(node: s.Name, scope: Scope) -> Code:
     meaning = scope.find(node.text)
     if isinstance(meaning, Slot):
         return itemgetter(meaning)
+    scope.held.add(node.text)
     return _literal(s.Literal(meaning.value), scope)
 
 
@@ -101,6 +102,9 @@ def _fields(node: s.Fields, scope: Scope) -> Code:
 
 
 def _apply(node: s.Apply, scope: Scope) -> Code:
+    match node:
+        case s.Apply(s.Name("!"), s.Name()) if scope.find("!") == Constant(scope.world.read):
+            scope = scope._replace(held=set())
     function, argument = expression(node.function, scope), expression(node.argument, scope)
     return lambda frame: function(frame)(argument(frame))
 

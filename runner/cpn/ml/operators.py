@@ -8,7 +8,7 @@ from typing import Any
 
 from runner.cpn.faults import Mistake
 from runner.cpn.ml.sequences import List, Multiset, joined
-from runner.cpn.ml.values import Delayed, Ref, raised, show
+from runner.cpn.ml.values import Delayed, Ref, brief, raised
 
 LARGEST_COLLECTION = 1_000_000
 
@@ -47,7 +47,7 @@ def _tokens(value: Any) -> tuple[Any, ...]:
         return value.flat()
     if type(value) is Delayed:
         return (value,)
-    raise Mistake(f"{show(value)} is not a multiset. Write 1`{show(value)}")
+    raise Mistake(f"{brief(value)} is not a multiset. Write 1`{brief(value)}")
 
 
 def _copies(count: int, token: Any) -> Multiset:

@@ -2,8 +2,7 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from runner.cpn.faults import Mistake, Unsupported
 from runner.cpn.ml import blame, colours, compiler, library, parser
@@ -13,30 +12,32 @@ from runner.cpn.ml.scope import Broken, Constant, Constructor, Frame, Scope, Slo
 from runner.cpn.ml.text import without_comments
 from runner.cpn.ml.values import Record, Ref
 from runner.cpn.ml.world import MOST_CALLS, World
-from runner.cpn.model.records import Declaration
+from runner.cpn.model.records import Declaration, Model
 
 _DECLARED = re.compile(r"\b(?:val|fun|and|exception)\s+(?:rec\s+)?([\w']+)")
 
 
+class Effect(NamedTuple):
+    """What a declaration did."""
+
+    declared: set[str]
+    changed: set[str]
+    """The names of the references that it assigned to, or has the means to assign to later."""
+
+
 class Program:
-    def __init__(self, declarations: Iterable[Declaration], real_time: bool = False) -> None:
-        self.world = World(real_time)
-        self.scope = Scope(ChainMap({}, library.names(self.world)), self.world, {}, [])
+    def __init__(self, model: Model) -> None:
+        self.world = World(model.real_time)
+        self.library = library.names(self.world)
+        self.scope = Scope(ChainMap({}, self.library), self.world, {}, set(), [])
+        for monitor in model.monitors:
+            lacked = Unsupported(f"the functions of the monitor {monitor}")
+            self.scope.names["_".join(monitor.split()) + "."] = Broken(lacked)
         self._colours: dict[str, Colour | Broken] = {}
-        self.declared: list[set[str]] = []
-        """For each declaration, the names that it gave a meaning."""
-        for declaration in declarations:
-            self.world.calls_left = MOST_CALLS
-            self.scope.names.maps.insert(0, {})
-            try:
-                with blame.at(blame.quoting("the declaration", declaration.text)):
-                    self._declare(declaration)
-            except (Mistake, Unsupported) as fault:
-                self._give_up(declaration, fault)
-            own = self.scope.names.maps.pop(0)
-            self.scope.names.update(own)
-            colour_set = declaration.names if declaration.is_colour_set else ()
-            self.declared.append({*colour_set, *own})
+        self._owners: list[set[str]] = []
+        """For each of the world's references, the names that were declared with it."""
+        self.effects = [self._carry_out(declaration) for declaration in model.declarations]
+        self.world.declaring = False
 
     def colour(self, name: str) -> Colour:
         found = self._colours.get(name)
@@ -46,9 +47,9 @@ class Program:
             raise Mistake(f"the colour set {name} is not declared")
         return found
 
-    def library_names_used(self) -> set[str]:
-        library_names = self.scope.names.maps[-1]
-        return {name for name, used in self.scope.used.items() if used is library_names.get(name)}
+    def references_among(self, names: set[str]) -> set[str]:
+        meanings = {name: self.scope.names.get(name) for name in names}
+        return {n for n, m in meanings.items() if isinstance(m, Constant) and type(m.value) is Ref}
 
     def evaluate(self, text: str) -> Any:
         scope = self.scope._replace(used={})
@@ -57,6 +58,27 @@ class Program:
         if variables := [name for name, used in scope.used.items() if isinstance(used, Slot)]:
             raise Mistake(f"the variable {variables[0]} has no value here")
         return code({})
+
+    def _carry_out(self, declaration: Declaration) -> Effect:
+        names, references = self.scope.names, self.world.references
+        before = [reference.value for reference in references]
+        self.world.calls_left = MOST_CALLS
+        self.scope.held.clear()
+        names.maps.insert(0, {})
+        try:
+            with blame.at(blame.quoting("the declaration", declaration.text)):
+                self._declare(declaration)
+        except (Mistake, Unsupported) as fault:
+            self._give_up(declaration, fault)
+        own = names.maps.pop(0)
+        changed = self.references_among(self.scope.held)
+        names.update(own)
+        for reference, value, owners in zip(references, before, self._owners, strict=False):
+            if reference.value is not value:
+                changed |= owners
+        declared = {*own, *(declaration.names if declaration.is_colour_set else ())}
+        self._owners += [declared] * (len(references) - len(before))
+        return Effect(declared, changed)
 
     def _declare(self, declaration: Declaration) -> None:
         names = self.scope.names
@@ -69,11 +91,14 @@ class Program:
                 colour = self.colour(declaration.parts[0])
                 names.update({name: Slot(name, colour) for name in declaration.names})
             case "globref":
-                self._export(declaration.names[0], Ref(self.evaluate(declaration.parts[0])))
+                reference = self.world.reference(self.evaluate(declaration.parts[0]))
+                self._export(declaration.names[0], reference)
             case _:
                 name = declaration.names[0]
                 colour = self._colour_set(declaration)._replace(name=name, timed=declaration.timed)
                 self._colours[name] = colour
+                if declaration.kind in ("alias", "subset"):
+                    self._inherit(name, declaration.parts[0])
                 for own, function in colours.functions(colour, self.world).items():
                     self._export(f"{name}.{own}", function)
 
@@ -83,7 +108,6 @@ class Program:
             frame: Frame = {}
             for code in compiler.declarations([declaration], inner):
                 code(frame)
-            self.world.references += [value for value in frame.values() if isinstance(value, Ref)]
             for name, meaning in inner.names.maps[0].items():
                 self.scope.names[name] = (
                     Constant(frame.get(meaning)) if isinstance(meaning, Slot) else meaning
@@ -91,15 +115,19 @@ class Program:
 
     def _export(self, name: str, value: Any) -> None:
         self.scope.names[name] = Constant(value)
-        if isinstance(value, Ref):
-            self.world.references.append(value)
+
+    def _inherit(self, name: str, base: str) -> None:
+        """Such as `set_FIELD`, which a colour set has from the one that it is made of."""
+        names, prefix = self.scope.names, f"{base}."
+        for function in [each for each in names if each.startswith(prefix)]:
+            names[f"{name}.{function.removeprefix(prefix)}"] = names[function]
 
     def _give_up(self, declaration: Declaration, fault: Mistake | Unsupported) -> None:
         names = declaration.names or _DECLARED.findall(without_comments(declaration.text))
         broken = Broken(fault)
         if declaration.is_colour_set:
             self._colours[names[0]] = broken
-            names = [*declaration.labels, f"{names[0]}.all", f"{names[0]}.ran"]
+            names = [*declaration.labels, f"{names[0]}."]
         self.scope.names.update(dict.fromkeys(names, broken))
         skipped = declaration.kind == "use" or parser.module_keyword(declaration.text)
         if skipped and isinstance(fault, Unsupported):

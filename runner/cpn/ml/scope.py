@@ -1,5 +1,7 @@
 """What the names in a piece of ML stand for."""
 
+import pkgutil
+import re
 from collections import ChainMap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,11 +17,8 @@ Frame = dict[object, Any]
 """The values of the variables, each under its `Slot`."""
 Code = Callable[[Frame], Any]
 
-_IN_CPN_TOOLS = {
-    "use", "sort_ms", "get_ran", "exnName", "exnMessage", "vector", "getCurrentTime", "inst",
-    "acceptConnection", "openConnection", "closeConnection", "send", "receive", "canreceive",
-    "getModelDir", "getModelName", "getOutputDir", "maxtime", "NoOfNodes", "ListDeadMarkings",
-}  # fmt: skip
+# Read at once, since a worker may not read the file.
+_ABSENT = (pkgutil.get_data("runner.cpn.ml", "absent.txt") or b"").decode()
 
 
 class Constant(NamedTuple):
@@ -42,7 +41,10 @@ class Slot:
 
 
 class Broken(NamedTuple):
-    """A name whose declaration failed. As in CPN Tools, that only matters to what uses it."""
+    """A name whose declaration failed. As in CPN Tools, that only matters to what uses it.
+
+    `NAME.` stands for all the functions of a colour set or a monitor.
+    """
 
     fault: Mistake | Unsupported
 
@@ -55,6 +57,8 @@ class Scope(NamedTuple):
     world: World
     used: dict[str, Meaning]
     """Collects what the code refers to."""
+    held: set[str]
+    """Collects the constants that it does more with than `!name`, and so might assign to."""
     unread: list[Unsupported]
     """Declarations that were skipped, and might have declared any name."""
 
@@ -62,18 +66,22 @@ class Scope(NamedTuple):
         return self._replace(names=self.names.new_child())
 
     def find(self, name: str) -> Constant | Constructor | Slot:
-        meaning = self.names.get(name)
+        meaning = self.names.get(name) or self._undeclared(name)
         if isinstance(meaning, Broken):
             raise meaning.fault
-        if meaning is None:
-            if self.unread:
-                raise self.unread[0]
-            if "." in name or "'" in name.rstrip("'") or name in _IN_CPN_TOOLS:
-                raise Unsupported(name)
-            raise Mistake(f"{name} is not declared")
         if not isinstance(meaning, Slot) or meaning.colour:
             self.used[name] = meaning
         return meaning
+
+    def _undeclared(self, name: str) -> Meaning:
+        structure, dot, member = name.partition(".")
+        if whole := self.names.get(structure + dot):
+            return whole
+        of_colour_set = f"{structure}.legal" in self.names
+        absent = "|".join(re.sub("#.*", "", _ABSENT).split())
+        if re.fullmatch(absent, f"COLSET.{member}" if of_colour_set else name):
+            return Broken(Unsupported(name))
+        return Broken(self.unread[0] if self.unread else Mistake(f"{name} is not declared"))
 
 
 def constructor(rank: int, name: str, takes_argument: bool) -> Constructor:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from runner.cpn.ml.sequences import List, Multiset
+from runner.wording import cut
 
 
 class Char(str):
@@ -78,6 +79,10 @@ def show(value: Any) -> str:
         case tuple():
             return _show_compound(value)
     return "ref" if isinstance(value, Ref) else "fn"
+
+
+def brief(value: Any) -> str:
+    return cut(show(value), 60)
 
 
 def show_multiset(tokens: Iterable[Any]) -> str:

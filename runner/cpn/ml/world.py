@@ -16,6 +16,7 @@ class World:
         self.random = Random(0)
         self.references: list[Ref] = []
         """Those that declarations made, which last from step to step."""
+        self.declaring = True
         self.calls_left = MOST_CALLS
         """For the inscription being evaluated."""
         self.consulted = False
@@ -29,6 +30,12 @@ class World:
     def dice(self) -> Random:
         self.consulted = self.drew = True
         return self.random
+
+    def reference(self, value: Any) -> Ref:
+        made = Ref(value)
+        if self.declaring:
+            self.references.append(made)
+        return made
 
     def read(self, reference: Ref) -> Any:
         self.consulted = True

@@ -22,8 +22,15 @@ _SOCKETS = re.compile(r"\(\s*([^,()\s]+)\s*,\s*([^,()\s]+)\s*\)")
 _FARTHEST = 1e6
 
 
-def read(text: str) -> Model:
-    """A `Mistake`'s message continues a sentence that starts with the file's name."""
+def read(text: str, name: str = "the file") -> Model:
+    """`name` is what a `Mistake` calls the file."""
+    try:
+        return _model(text)
+    except Mistake as mistake:
+        raise Mistake(f"{name} {mistake}") from None
+
+
+def _model(text: str) -> Model:
     try:
         net = fromstring(text.strip()).find("cpnet")
     except DefusedXmlException:
@@ -49,6 +56,7 @@ def read(text: str) -> Model:
             for part in (*net.iterfind("globbox"), *net.iterfind("page"))
             for element in part.iterfind(".//*[@id]")
         ),
+        tuple(each.get("name", "") for each in net.iterfind("monitorblock//monitor")),
     )
 
 

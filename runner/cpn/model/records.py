@@ -104,6 +104,7 @@ class Model(NamedTuple):
     real_time: bool = False
     ids: frozenset[str] = frozenset()
     """Of all that signing gives an id and CPN Tools keeps."""
+    monitors: tuple[str, ...] = ()
 
 
 def title(element: Page | Place | Transition) -> str:

@@ -47,17 +47,17 @@ def plan(
     guards: Sequence[Inscription],
     needed: Iterable[Slot],
     element: str,
-    run: Progress,
+    progress: Progress,
 ) -> Plan:
     """`needed` are the variables of the transition's other inscriptions."""
-    planner = _Planner(guards, run)
+    planner = _Planner(guards, progress)
     by_store: dict[Store, list[Flow]] = {}
     for flow in inputs:
         by_store.setdefault(flow.store, []).append(flow)
     for store, flows in by_store.items():
         planner.add_place(store, flows)
     planner.bind_the_rest(list(needed), element)
-    whole: Search = run.found
+    whole: Search = progress.found
     for stage in reversed(planner.stages):
         whole = stage(whole)
     several = [store for store in by_store if store not in planner.single]
@@ -65,11 +65,11 @@ def plan(
 
 
 class _Planner:
-    def __init__(self, guards: Sequence[Inscription], run: Progress) -> None:
+    def __init__(self, guards: Sequence[Inscription], progress: Progress) -> None:
         self.stages: list[Stage] = []
         self.bound: list[Slot] = []
         self.single: list[Store] = []
-        self._run = run
+        self._progress = progress
         self._waiting: list[_Check] = []
         for guard in guards:
             code, variables = guard.compile(inscriptions.truth)
@@ -80,10 +80,10 @@ class _Planner:
             for term in (term for flow in flows for term in flow.token_terms()):
                 pattern = self._pattern(term, store.colour)
                 if pattern.binds:
-                    choice = search.choose(store, None, pattern.match, False, self._run)
+                    choice = search.choose(store, None, pattern.match, False, self._progress)
                     self._bind(pattern.binds, choice)
             needed, variables = arcs.demand(flows)
-            self._check(_Check(variables, search.supplied(store, needed, self._run)))
+            self._check(_Check(variables, search.supplied(store, needed, self._progress)))
 
     def bind_the_rest(self, needed: list[Slot], element: str) -> None:
         while True:
@@ -101,7 +101,7 @@ class _Planner:
                 )
             with blame.at(f"{element}, variable {variable.name}"):
                 values = variable.colour.values()
-            self._bind([variable], search.each_value(variable, values, self._run))
+            self._bind([variable], search.each_value(variable, values, self._progress))
 
     def _add_single_token(self, flow: Flow) -> bool:
         """The usual arc takes one token, which needs no counting."""
@@ -110,9 +110,9 @@ class _Planner:
         certain = inscriptions.is_one_token(term, store.colour)
         pattern = self._pattern(term, store.colour)
         if not pattern.binds and certain:
-            self._check(_Check(variables, search.look_up(store, token, self._run)))
+            self._check(_Check(variables, search.look_up(store, token, self._progress)))
         elif pattern.binds and pattern.exact and term.node in (t.node for t in flow.token_terms()):
-            choice = search.choose(store, store, pattern.match, store.colour.timed, self._run)
+            choice = search.choose(store, store, pattern.match, store.colour.timed, self._progress)
             self._bind(pattern.binds, choice)
         else:
             return False

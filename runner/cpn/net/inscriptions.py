@@ -12,9 +12,8 @@ from runner.cpn.ml.operators import delayed, within_limit
 from runner.cpn.ml.scope import Code, Scope, Slot
 from runner.cpn.ml.sequences import LISTS, List, Multiset
 from runner.cpn.ml.text import without_comments
-from runner.cpn.ml.values import Delayed, show
+from runner.cpn.ml.values import Delayed, brief
 from runner.cpn.net import certainty
-from runner.wording import cut
 
 _LARGEST_NUMBER = 1e100
 _DELAY = re.compile(r"@\+\+?(.*)", re.DOTALL)
@@ -106,14 +105,13 @@ def truth(value: Any) -> bool:
         return value
     if isinstance(value, LISTS):
         return all(map(truth, value))
-    raise Mistake(f"it gives {cut(show(value), 60)}, not true or false")
+    raise Mistake(f"it gives {brief(value)}, not true or false")
 
 
 def number(value: Any) -> float:
-    if type(value) not in (int, float) or not abs(value) < _LARGEST_NUMBER:
-        raise Mistake(f"{cut(show(value), 60)} is not a number, or is too large")
-    result: float = value
-    return result
+    if (type(value) is int or type(value) is float) and abs(value) < _LARGEST_NUMBER:
+        return value
+    raise Mistake(f"{brief(value)} is not a number, or is too large")
 
 
 def is_one_token(inscription: Inscription, colour: Colour) -> bool:
@@ -147,7 +145,7 @@ def as_tokens(colour: Colour, within_range: bool = True) -> Callable[[Any], Sequ
                 number(token.delay)
                 token = token.value
             if not legal(token):
-                raise Mistake(f"{cut(show(token), 60)} is not in the colour set {colour.name}")
+                raise Mistake(f"{brief(token)} is not in the colour set {colour.name}")
         result: Sequence[Any] = value
         return result
 

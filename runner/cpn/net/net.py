@@ -27,8 +27,8 @@ class State(NamedTuple):
 class Net:
     """Building one raises `Mistake` or `Unsupported`, and so may running it."""
 
-    def __init__(self, model: Model, program: Program | None = None) -> None:
-        self.program = program or Program(model.declarations, model.real_time)
+    def __init__(self, model: Model) -> None:
+        self.program = Program(model)
         self.world = self.program.world
         self.stores: list[Store] = []
         self.sites: list[Site] = []

@@ -38,9 +38,9 @@ class Progress:
             self.alarm = time
 
 
-def choose(store: Store, key: object, match: Matcher, timed: bool, run: Progress) -> Stage:
+def choose(store: Store, key: object, match: Matcher, timed: bool, progress: Progress) -> Stage:
     """Any token of the place that matches. It goes into the frame under `key`."""
-    tokens, world, random = store.tokens, run.world, run.world.random.random
+    tokens, world, random = store.tokens, progress.world, progress.world.random.random
 
     def stage(rest: Search) -> Search:
         def search(frame: Frame) -> bool:
@@ -55,7 +55,9 @@ def choose(store: Store, key: object, match: Matcher, timed: bool, run: Progress
                 if match(token, frame) and rest(frame):
                     return True
             if ready < len(tokens):
-                run.must_wait_until(min([each[0] for each in tokens.values() if each[0] > now]))
+                progress.must_wait_until(
+                    min([each[0] for each in tokens.values() if each[0] > now])
+                )
             return False
 
         return search
@@ -63,9 +65,9 @@ def choose(store: Store, key: object, match: Matcher, timed: bool, run: Progress
     return stage
 
 
-def look_up(store: Store, token_of: Code, run: Progress) -> Stage:
+def look_up(store: Store, token_of: Code, progress: Progress) -> Stage:
     """The one token that the variables already decide."""
-    tokens, world, timed = store.tokens, run.world, store.colour.timed
+    tokens, world, timed = store.tokens, progress.world, store.colour.timed
 
     def stage(rest: Search) -> Search:
         def search(frame: Frame) -> bool:
@@ -73,7 +75,7 @@ def look_up(store: Store, token_of: Code, run: Progress) -> Stage:
             if token not in tokens:
                 return False
             if timed and tokens[token][0] > world.clock:
-                run.must_wait_until(tokens[token][0])
+                progress.must_wait_until(tokens[token][0])
                 return False
             return rest(frame)
 
@@ -82,9 +84,9 @@ def look_up(store: Store, token_of: Code, run: Progress) -> Stage:
     return stage
 
 
-def supplied(store: Store, needed: Callable[[Frame], Demand], run: Progress) -> Stage:
+def supplied(store: Store, needed: Callable[[Frame], Demand], progress: Progress) -> Stage:
     """All that the arcs from a place take."""
-    ready_at, world = store.ready_at, run.world
+    ready_at, world = store.ready_at, progress.world
 
     def stage(rest: Search) -> Search:
         def search(frame: Frame) -> bool:
@@ -94,7 +96,7 @@ def supplied(store: Store, needed: Callable[[Frame], Demand], run: Progress) -> 
                 if time is None:
                     return False
                 if time - early > world.clock:
-                    run.must_wait_until(time - early)
+                    progress.must_wait_until(time - early)
                     return False
             return rest(frame)
 
@@ -103,8 +105,8 @@ def supplied(store: Store, needed: Callable[[Frame], Demand], run: Progress) -> 
     return stage
 
 
-def each_value(variable: Slot, values: Sequence[Any], run: Progress) -> Stage:
-    random = run.world.random.random
+def each_value(variable: Slot, values: Sequence[Any], progress: Progress) -> Stage:
+    random = progress.world.random.random
 
     def stage(rest: Search) -> Search:
         def search(frame: Frame) -> bool:

@@ -4,17 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from runner.cpn.faults import Mistake
+from runner.cpn.ml.library import PRIORITIES
 from runner.cpn.ml.scope import Frame, Scope, Slot
-from runner.cpn.ml.values import show
+from runner.cpn.ml.values import brief
 from runner.cpn.model.hierarchy import Instance
 from runner.cpn.model.records import Arc, Transition, title
 from runner.cpn.net import arcs, binding, inscriptions
 from runner.cpn.net.arcs import Flow
 from runner.cpn.net.places import Store
 from runner.cpn.net.search import Progress
-from runner.wording import cut
-
-NORMAL_PRIORITY = 1000
 
 
 class Event:
@@ -44,8 +42,9 @@ class Event:
         self.fills = [each.store for each in outputs]
         self.empties = [*self.reads, *self._resets]
 
-        priority = inscriptions.parse(transition.priority.text, f"{element}, priority", scope)
-        self.priority = priority.constant(inscriptions.number)({}) if priority else NORMAL_PRIORITY
+        self.priority = PRIORITIES["P_NORMAL"]
+        if priority := inscriptions.parse(transition.priority.text, f"{element}, priority", scope):
+            self.priority = priority.constant(inscriptions.number)({})
         supplies = [arcs.supply(each) for each in outputs]
         self._supplies = [add for add, _ in supplies]
         needed = [variable for _, variables in supplies for variable in variables]
@@ -107,7 +106,7 @@ def _as_results(variables: Sequence[Slot]) -> Callable[[Any], Sequence[Any]]:
         values = (value,) if len(variables) == 1 else value if variables else ()
         for variable, each in zip(variables, values, strict=True):
             if variable.colour and not variable.colour.admits(each):
-                shown, colour = cut(show(each), 60), variable.colour.name
+                shown, colour = brief(each), variable.colour.name
                 raise Mistake(f"{variable.name} = {shown} is not in the colour set {colour}")
         return values
 

@@ -11,6 +11,8 @@ from runner.cpn.ml.sequences import LISTS, NIL
 from runner.cpn.ml.values import NONE, Ref, Variant, raised, some
 from runner.cpn.ml.world import World
 
+PRIORITIES = {"P_HIGH": 100, "P_NORMAL": 1000, "P_LOW": 10000}
+
 _EXCEPTIONS = "Bind Chr Div Domain Empty Match Option Overflow Size Subscript Subtract no_singleton"
 _ALSO_UNQUALIFIED = {
     "List": "hd tl null length rev map app foldl foldr filter",
@@ -36,6 +38,7 @@ def names(world: World) -> dict[str, Meaning]:
         **lists.OF_CPN_TOOLS,
         **draws.functions(world),
         **_of_the_world(world),
+        **PRIORITIES,
         "real": float,
         "ignore": lambda _: (),
         "print": lambda _: (),
@@ -48,9 +51,6 @@ def names(world: World) -> dict[str, Meaning]:
         *(constructor(0, name, name == "Fail") for name in (*_EXCEPTIONS.split(), "Fail")),
     )
     return {
-        "P_HIGH": Constant(100),
-        "P_NORMAL": Constant(1000),
-        "P_LOW": Constant(10000),
         **{name: Constant(value) for name, value in values.items()},
         **{each.name: each for each in constructors},
     }
@@ -73,7 +73,7 @@ def _of_the_world(world: World) -> dict[str, Any]:
         "time": world.now,
         "step": step,
         "@": tupled(at),
-        "ref": Ref,
+        "ref": world.reference,
         "!": world.read,
         "inc": change_by(1),
         "dec": change_by(-1),

@@ -90,7 +90,9 @@ STRUCTURES: dict[str, dict[str, Any]] = {
         "revAppend": tupled(lambda left, right: joined(left[::-1], right)),
         "tabulate": tupled(_tabulate),
         "map": curried(lambda f, items: type(items)([f(item) for item in items])),
-        "mapPartial": curried(lambda f, items: List(o[2] for o in map(f, items) if o != NONE)),
+        "mapPartial": curried(
+            lambda f, items: List(o.argument for o in map(f, items) if o != NONE)
+        ),
         "app": curried(_each),
         "filter": curried(lambda holds, items: type(items)(filter(holds, items))),
         "partition": curried(_partition),
@@ -115,7 +117,7 @@ OF_CPN_TOOLS: dict[str, Any] = {
     "contains": curried(lambda items, others: set(others) <= set(items)),
     "contains_all": curried(lambda items, others: Counter(others) <= Counter(items)),
     "intersect": curried(lambda left, right: List(filter(set(right).__contains__, left))),
-    "union": curried(lambda left, right: joined(left, right)),
+    "union": curried(joined),
     "listsub": curried(_without_each),
     "ins": curried(lambda items, item: List((*items, item))),
     "ins_new": curried(lambda items, item: items if item in items else List((*items, item))),

@@ -35,17 +35,13 @@ def _character(code: int) -> Char:
     return Char(chr(code))
 
 
-def _joined(parts: Any) -> str:
-    return str("".join(parts))
-
-
 STRUCTURES: dict[str, dict[str, Any]] = {
     "String": {
         **ORDERED,
         "size": len,
-        "^": _joined,
-        "concat": _joined,
-        "implode": _joined,
+        "^": "".join,
+        "concat": "".join,
+        "implode": "".join,
         "concatWith": curried(str.join),
         "explode": lambda text: List(map(Char, text)),
         "str": str,
@@ -56,7 +52,7 @@ STRUCTURES: dict[str, dict[str, Any]] = {
         "isSuffix": curried(lambda part, text: text.endswith(part)),
         "isSubstring": curried(lambda part, text: part in text),
         **dict.fromkeys(
-            ("map", "translate"), curried(lambda f, text: _joined(map(f, map(Char, text))))
+            ("map", "translate"), curried(lambda f, text: "".join(map(f, map(Char, text))))
         ),
         "fields": curried(_fields),
         "tokens": curried(lambda separates, text: List(filter(None, _fields(separates, text)))),
