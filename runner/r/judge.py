@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from runner.budget import Budget
 from runner.errors import Refused, missing_software
 from runner.r.processes import JudgeProcess, Workers
+from runner.r.solution import Solution
 from runner.report import Report
-from runner.settings import Settings
+from runner.settings import Settings, is_url
 from runner.submission import Submission
 from runner.testfile import TestFile
 from safe_call.r import installation
@@ -20,13 +21,15 @@ class Judge:
         self._r = r
         self._settings = settings
         self._workers = Workers(r, settings)
+        # Of the three R processes this has the most to do, so it should not start last.
+        is_expected = settings.solution and not is_url(settings.tests)
+        self._solution = Solution(r, settings) if is_expected else None
         self._judge = JudgeProcess(r, settings)
 
     def anticipate(self, code: Iterable[bytes]) -> None:
         self._workers.anticipate(b"\n".join(code))
 
     def judge(self, submission: Submission, test_file: TestFile, budget: Budget) -> Report:
-        solution = None
         try:
             self._workers.begin_submission()
             self._workers.prepare(submission.text.encode())
@@ -35,13 +38,14 @@ class Judge:
 
             needs = vocabularies.needs_of(test_file)
             if needs.solution or (test_file.solution and "testwhat" in needs.vocabularies):
-                from runner.r.solution import Solution
-
-                solution = Solution(self._r, test_file, self._settings)
+                self._solution = self._solution or Solution(self._r, self._settings)
+                self._solution.prepare(test_file)
+            else:
+                self._close_solution()
             from runner.r.grading import Grading
 
             grading = Grading(
-                self._judge, self._workers, solution, test_file, needs, self._settings, budget
+                self._judge, self._workers, self._solution, test_file, needs, self._settings, budget
             )
             return grading.report(submission)
         except Refused:
@@ -50,10 +54,15 @@ class Judge:
             self._judge.stop()  # It may be in the middle of a task.
             raise
         finally:
-            if solution:
-                solution.close()
+            self._close_solution()
             self._workers.finish_submission()
 
     def close(self) -> None:
+        self._close_solution()
         self._judge.close()
         self._workers.close()
+
+    def _close_solution(self) -> None:
+        solution, self._solution = self._solution, None
+        if solution:
+            solution.close()

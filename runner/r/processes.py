@@ -23,6 +23,10 @@ _BEFORE_WARMING = 2
 _LEAST_TO_PRELOAD = 64 * MIB
 """With less memory, what a script loads may be too much, and that must cost only its own checks."""
 
+# A click waits for its worker, while the judge must leave room in VPL's default limit on memory.
+_WORKERS_HEAP = process.Heap(16 * MIB, huge_pages=True)
+_JUDGES_HEAP = process.Heap(4 * MIB, 280_000)
+
 _JUDGE = (
     "syntax",
     "testfile",
@@ -75,7 +79,8 @@ class JudgeProcess:
     def _start(self) -> Worker:
         sandbox = Sandbox(self._scratch.root, self._scratch.folder, limits=self._limits)
         code = process.code("safe_call.r", *process.SHARED) + process.code("runner.r", *_JUDGE)
-        judge = process.start(self._r, code, self._scratch.environment(), sandbox, trusted=True)
+        environment = self._scratch.environment()
+        judge = process.start(self._r, code, environment, sandbox, _JUDGES_HEAP, trusted=True)
         process.serve(judge)
         return judge
 
@@ -143,8 +148,9 @@ class Workers:
             scratch.root, scratch.folder, self._r.runtime, settings.network, settings.limits
         )
         if self._warm:
-            self._started.append(self._warm.worker(sandbox, scratch.environment()))
+            worker = self._warm.worker(sandbox, scratch.environment())
         else:
             code = process.code("safe_call.r", *process.WORKER)
-            self._started.append(process.start(self._r, code, scratch.environment(), sandbox))
-        return self._started[-1]
+            worker = process.start(self._r, code, scratch.environment(), sandbox, _WORKERS_HEAP)
+        self._started.append(worker)
+        return worker

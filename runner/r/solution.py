@@ -13,7 +13,7 @@ from safe_call.r import process, wire
 from safe_call.r.installation import Installation
 from safe_call.scratch import Scratch
 
-_GARBAGE = 2 * MIB
+_HEAP = process.Heap(3 * MIB)
 """A third R process must still fit into VPL's default limit on memory."""
 _OPEN, _CLOSED = 0o700, 0
 """Without Landlock, only the folder's mode keeps a student from the files written there."""
@@ -22,17 +22,19 @@ _OPEN, _CLOSED = 0o700, 0
 class Solution:
     """It serves one submission. Like the judge it is trusted, and closed to the student's code."""
 
-    def __init__(self, r: Installation, test_file: TestFile, settings: Settings) -> None:
-        file = test_file.solution
-        self.name = os.path.basename(file.name) if file else "the solution"
-        self.text = (decode(file.data) or "") if file else ""
+    def __init__(self, r: Installation, settings: Settings) -> None:
+        self.name, self.text = "the solution", ""
         self._scratch = Scratch()
-        self._scratch.write(test_file.data)
         limits = settings.limits._replace(memory=max(settings.limits.memory, Limits().memory))
         sandbox = Sandbox(self._scratch.root, self._scratch.folder, limits=limits)
         code = process.code("safe_call.r", *process.WORKER)
         environment = self._scratch.environment()
-        self._worker = process.start(r, code, environment, sandbox, trusted=True, garbage=_GARBAGE)
+        self._worker = process.start(r, code, environment, sandbox, _HEAP, trusted=True)
+
+    def prepare(self, test_file: TestFile) -> None:
+        if file := test_file.solution:
+            self.name, self.text = os.path.basename(file.name), decode(file.data) or ""
+        self._scratch.write(test_file.data)
         process.serve(self._worker, self.text.encode())
 
     def start_loading(self, statements: Sequence[int], allowance: Allowance) -> None:

@@ -4,21 +4,47 @@ import pkgutil
 import re
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from safe_call import host, launch
 from safe_call.limits import MIB, HostError, Lost, Sandbox
 from safe_call.r.installation import Installation
 from safe_call.worker import Worker, starting
 
-OPTIONS = ("--vanilla", "--no-echo")
 SHARED = ("line", "packages", "values")
 WORKER = (*SHARED, "session", "worker")
 
+_OPTIONS = ("--vanilla", "--no-echo")
 _FILES_WANTED_BY_R = 167
 _OUTSIDE_VECTORS = 32 * MIB
-_MOST_GARBAGE = 16 * MIB
+_HUGE_PAGES = {"GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={4 * MIB}"}
 _MOST_TO_SCAN = 1 << 15
 _CALL_OR_COMMENT = re.compile(rb"#[^\r\n]*|(?<![\w.])([\w.]+)\(")
+
+
+class Heap(NamedTuple):
+    """How a process trades memory for time.
+
+    R collects garbage once it holds this many bytes of `vectors`, or this many `cells`. Huge pages
+    add about 3 MB, and save the sixth of R's start that goes to faulting in small ones.
+    """
+
+    vectors: int
+    cells: int = 350_000
+    huge_pages: bool = False
+
+    def variables(self, memory: int) -> dict[str, str]:
+        """Left to itself, R lets garbage grow past a small limit before it collects any."""
+        for_vectors = max(memory - _OUTSIDE_VECTORS, memory // 2, 8 * MIB)
+        return {
+            "R_VSIZE": str(min(self.vectors, for_vectors // 4)),
+            "R_MAX_VSIZE": str(for_vectors),
+            **(_HUGE_PAGES if self.huge_pages else {}),
+        }
+
+    @property
+    def options(self) -> list[str]:
+        return [*_OPTIONS, f"--min-nsize={self.cells}"]
 
 
 def start(
@@ -26,12 +52,12 @@ def start(
     program: bytes,
     environment: Mapping[str, str],
     sandbox: Sandbox,
+    heap: Heap,
     trusted: bool = False,
-    garbage: int = _MOST_GARBAGE,
 ) -> Worker:
     """Return while R starts and runs the program's `prepare()`. Then `serve` must follow."""
-    command = [r.binary, *OPTIONS, "-e", boot("new.env(parent = baseenv())")]
-    environment = {**environment, **r.environment, **heap(sandbox.limits.memory, garbage)}
+    command = [r.binary, *heap.options, "-e", boot("new.env(parent = baseenv())")]
+    environment = {**environment, **r.environment, **heap.variables(sandbox.limits.memory)}
     worker = launch.program(command, environment, sandbox, trusted, _hide_file_limit)
     _post(worker, program + b"prepare(); obey()")
     return worker
@@ -42,12 +68,6 @@ def serve(worker: Worker, script: bytes = b"") -> None:
     text = script[:_MOST_TO_SCAN].replace(b"\0", b"")  # It may be UTF-16.
     names = b" ".join(sorted(set(_CALL_OR_COMMENT.findall(text))))
     _post(worker, b"preload('%s'); serve()" % names if names else b"serve()")
-
-
-def heap(memory: int, garbage: int = _MOST_GARBAGE) -> dict[str, str]:
-    """Left to itself, R lets garbage grow past a small limit on memory before it collects any."""
-    for_vectors = max(memory - _OUTSIDE_VECTORS, memory // 2, 8 * MIB)
-    return {"R_VSIZE": str(min(garbage, for_vectors // 4)), "R_MAX_VSIZE": str(for_vectors)}
 
 
 def boot(place: str) -> str:

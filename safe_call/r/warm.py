@@ -16,7 +16,7 @@ from safe_call.r.installation import Installation
 _LIBRARIES = ("libRblas.so", "libRlapack.so", "libR.so")
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # A collection would copy every page that a worker shares with its parent.
-_GARBAGE, _CELLS = 64 * MIB, "--min-nsize=1500k"
+_HEAP = process.Heap(64 * MIB, 1_500_000)
 _LEAST_MEMORY = 384 * MIB
 """Those pages and that garbage count towards a worker's limit, and must be a small part of it."""
 _PROGRAM = b"""local({ %s
@@ -34,13 +34,12 @@ def nursery(r: Installation, memory: int) -> Nursery | None:
         return None
     if memory < _LEAST_MEMORY:
         return None
-    options = [*process.OPTIONS, _CELLS]
     code = _PROGRAM % (
         process.code("safe_call.r", *process.WORKER, "warm"),
         process.boot("own").encode(),
     )
-    environment = {**_ONE_THREAD, **r.environment, **process.heap(memory, _GARBAGE)}
-    order = [*filter(os.path.isfile, libraries)], environment, options, code
+    environment = {**_ONE_THREAD, **r.environment, **_HEAP.variables(memory)}
+    order = [*filter(os.path.isfile, libraries)], environment, _HEAP.options, code
     parent = Nursery("safe_call.r.embedded", ["safe_call.r"])
     parent.tell(marshal.dumps(order))
     return parent

@@ -143,7 +143,7 @@ def test_garbage_does_not_count_against_a_small_limit(grade, garbage):
 
 
 def test_what_r_prints_as_it_starts_is_no_reply_of_the_nursery(tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "OPTIONS", (*process.OPTIONS, "--makes-r-print-a-warning"))
+    monkeypatch.setattr(process, "_OPTIONS", (*process._OPTIONS, "--makes-r-print-a-warning"))
     with closing(nursery(installation.find(personal_library=False), Limits().memory)) as parent:
         worker = parent.worker(Sandbox(str(tmp_path), str(tmp_path)), {"TMPDIR": str(tmp_path)})
         worker.wait_until_ready()
