@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from types import CoroutineType
 from typing import Any
 
@@ -34,6 +35,10 @@ class Connection(Client):
         """Gives the result of a request that raised, or raises."""
         self.instead: Absent | None = None
         """While set, it is the result of every request, and the worker is left alone."""
+        self.has_strays = False
+        """Whether threads or processes were running in the worker when it last tidied up."""
+        self.services["strays"] = partial(setattr, self, "has_strays", True)
+        self._must_tidy = False
         self._pass_on = printed
         self._surroundings = surroundings
         self._forwarded: dict[tuple[str, str], object] = {}
@@ -70,8 +75,12 @@ class Connection(Client):
         with self._turn:
             if not self._depth:
                 for change in self._surroundings.changes(self._forwarded):
-                    super().ask(*change)
-            return super().ask(operation, *args)
+                    self._send(*change)
+            return self._send(operation, *args)
+
+    def tidy(self) -> None:
+        """Undo what earlier code did to the worker's process, as part of the next request."""
+        self._must_tidy, self.has_strays = True, False
 
     def perform(self, name: str, shown: object, operation: str, *args: Any, label: str = "") -> Any:
         """A request that goes on record as the call `name(shown)`, or as `label`."""
@@ -95,6 +104,10 @@ class Connection(Client):
             return value.__name__
         origin: Call | str = self.notes_on(value).get("origin", f"<{type(value).__name__} object>")
         return origin
+
+    def _send(self, *request: Any) -> Any:
+        must_tidy, self._must_tidy = self._must_tidy, False
+        return super().ask("tidied", *request) if must_tidy else super().ask(*request)
 
     def _record(self, operation: str, target: object, *rest: Any) -> Call:
         name = ""

@@ -35,7 +35,6 @@ class Examiner:
         self.refusal: NoGrade | None = None
         self._methods = {name for outline in outlines.all for name in outline.methods}
         self._unavailable: list[Unavailable] = []
-        self._strays = False
 
     @property
     def lost(self) -> Lost | None:
@@ -44,7 +43,8 @@ class Examiner:
     @property
     def was_disturbed(self) -> bool:
         """Whether the loss of the worker may be the doing of an earlier step."""
-        return bool(self.lost and (self.lost.cause != "time" or self._strays))
+        lost = self.lost
+        return bool(lost and (lost.cause != "time" or self.program.connection.has_strays))
 
     def begin(self, allowance: Allowance) -> None:
         connection = self.program.connection
@@ -105,9 +105,9 @@ class Examiner:
         connection = self.program.connection
         try:
             self.stage.reset()
-            self._strays = connection.request("tidy") is True
-        except Exception:
+        except OSError:
             connection.worker.lose("garbage")
+        connection.tidy()
 
     def _outcome(self, ending: BaseException | Outcome | None) -> Outcome:
         if isinstance(ending, NoGrade | HostError):

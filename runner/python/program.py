@@ -125,11 +125,9 @@ class Program:
         allowance = starting()
         worker = self._stage.worker()
         self._connection = Connection(worker, allowance, self._printed, self.surroundings)
-        self._connection.services = {
-            "starting": self._starting,
-            "failed": self._failed,
-            "lingers": self._lingers,
-        }
+        self._connection.services.update(
+            starting=self._starting, failed=self._failed, lingers=self._lingers
+        )
         self._lingering = {}
         return self._connection
 

@@ -7,10 +7,11 @@ import _thread
 import marshal
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 Place = tuple[str, int]
 """A file's name and a line in it."""
@@ -18,10 +19,20 @@ Place = tuple[str, int]
 _DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
 
 
+class _Statement(NamedTuple):
+    number: int
+    line: int
+    defines: bool
+    is_harmless: bool
+    code: CodeType
+
+
 def syntax_error(file: str, source: str) -> tuple[str, int, str] | None:
     """The kind of error, its line and Python's words for it."""
     try:
-        compile(source, file, "exec", dont_inherit=True)
+        _statements(file, source)
+        if "global" in source or "__future__" in source:  # These can clash with another statement.
+            compile(source, file, "exec", dont_inherit=True)
     except SyntaxError as error:
         return type(error).__name__, error.lineno or 1, error.msg
     except (ValueError, RecursionError, MemoryError, OverflowError):
@@ -52,8 +63,8 @@ def override(module: ModuleType, name: str, value: object) -> Callable[[], objec
 class Files:
     """A finder and a loader of modules. It comes last, so that no file shadows a library.
 
-    `starting` is asked before each statement whether to run it; `failed` is told if it raised,
-    and `lingers` if it has left a thread running.
+    `starting` is asked whether to run each statement that could do harm; `failed` is told if it
+    raised, and `lingers` if it has left a thread running.
     """
 
     def __init__(
@@ -97,7 +108,7 @@ class Files:
         module.__file__ = os.path.join(self._folder, file)
         sys.modules["__main__"], sys.argv = module, [file]
         try:
-            for _, _, code in self._statements(file):
+            for *_, code in _statements(file, self._sources[file]):
                 vars(module).update(overrides)
                 exec(code, vars(module))
         except SystemExit:
@@ -130,28 +141,39 @@ class Files:
             module.__file__ = os.path.join(self._folder, file)
             self._run(file, module)
 
-    def _statements(self, file: str) -> Iterator[tuple[int, Any, CodeType]]:
-        tree: Any = compile(self._sources[file], file, "exec", _ast.PyCF_ONLY_AST, True)
-        flags = 0
-        for index, statement in enumerate(tree.body):
-            if index and _is_constant(statement):
-                continue  # On its own it would become the docstring.
-            code = compile(_ast.Module([statement], []), file, "exec", flags, True)
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            yield index, statement, code
-
     def _run(self, file: str, module: ModuleType) -> None:
-        for index, statement, code in self._statements(file):
-            if self._starting(file, index, statement.lineno, isinstance(statement, _DEFINITIONS)):
+        for index, line, defines, is_harmless, code in _statements(file, self._sources[file]):
+            if is_harmless or self._starting(file, index, line, defines):
                 self._threads = _thread._count()
                 try:
                     exec(code, vars(module))
                 except BaseException as error:
-                    self._failed(file, statement.lineno, error)
+                    self._failed(file, line, error)
                 if _thread._count() > self._threads:
                     self._threads = _thread._count()  # An import around it is not to blame.
                     self._lingers(file, index)
 
 
-def _is_constant(statement: object) -> bool:
-    return isinstance(statement, _ast.Expr) and isinstance(statement.value, _ast.Constant)
+@lru_cache(maxsize=32)
+def _statements(file: str, source: str) -> list[_Statement]:
+    tree: Any = compile(source, file, "exec", _ast.PyCF_ONLY_AST, True)
+    statements, flags = [], 0
+    for index, node in enumerate(tree.body):
+        if index and isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Constant):
+            continue  # On its own it would become the docstring.
+        code = compile(_ast.Module([node], []), file, "exec", flags, True)
+        flags |= code.co_flags & __future__.annotations.compiler_flag
+        defines = isinstance(node, _DEFINITIONS)
+        statements.append(_Statement(index, node.lineno, defines, _is_harmless(node), code))
+    return statements
+
+
+def _is_harmless(statement: object) -> bool:
+    """Whether it defines a function, with no expression in its heading that could take time."""
+    if not isinstance(statement, _ast.FunctionDef) or statement.decorator_list:
+        return False
+    given = statement.args
+    parameters = (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg)
+    annotations = (each.annotation for each in parameters if each)
+    heading = (*given.defaults, *given.kw_defaults, *annotations, statement.returns)
+    return all(each is None or isinstance(each, _ast.Constant) for each in heading)

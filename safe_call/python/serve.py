@@ -39,7 +39,7 @@ class Server(Peer):
             "evaluate": lambda module, expression: eval(expression, module.__dict__),
             "override": loading.override,
             "type": self._process.type,
-            "tidy": self._process.tidy,
+            "tidied": self._tidied,
             "replace": self._process.replace,
             "restore": self._process.restore,
             "variables": self._process.set_variables,
@@ -86,6 +86,15 @@ class Server(Peer):
         except BaseException:
             text = ""
         return [error, text, *(place or ("", 0))]
+
+    def _tidied(self, operation: str, *args: Any) -> Any:
+        try:
+            has_strays = self._process.tidy()
+        except Exception as error:
+            self._give_up(error)
+        if has_strays:
+            self.ask("strays")
+        return self._operations[operation](*args)
 
     def _starting(self, file: str, index: int, line: int, defines: bool) -> bool:
         return bool(self.ask("starting", file, index, line, defines))

@@ -236,6 +236,12 @@ def test_a_syntax_error_costs_its_section_or_else_everything(grade):
         grade("import submission\ndef test_it(): pass", code)
 
 
+@pytest.mark.parametrize("second", ["global x", "from __future__ import annotations", "return x"])
+def test_a_file_that_python_refuses_as_a_whole_is_refused(grade, second):
+    with pytest.raises(Refused, match=r"work\.py:2"):
+        grade("import submission\ndef test_it(): pass", f"x = 1\n{second}\n")
+
+
 def test_files_beside_the_tests(grade, tmp_path):
     tests = """import work, cases
 def test_shared(): assert work.read("in.txt") == cases.TEXT == open("answer.txt").read()
