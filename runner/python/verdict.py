@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from types import ModuleType
 
 from runner import checks, wording
@@ -48,7 +49,8 @@ def of_error(error: BaseException, program: Program, sources: Sources, show_valu
     values = show_values == "all" or (show_values == "auto" and connection.had_input)
     failed = isinstance(error, AssertionError) or type(error).__name__ == "Failed"  # pytest's
     if comparison := comparison_in(error) or _not_raised(error):
-        swapped = _expected_is_first(error, sources)
+        place = _place(error, sources)
+        swapped = _expected_is_first(sources[place[0]][1], place[1]) if place else None
         return Outcome(
             "failed", feedback.explain(comparison, calls, values, swapped), comparison.hint
         )
@@ -148,9 +150,18 @@ def _unusable(problem: str, calls: list[Call]) -> Outcome:
     return Outcome("failed", text)
 
 
-def _expected_is_first(error: BaseException, sources: Sources) -> bool | None:
-    place = _place(error, sources)
-    for node in ast.walk(ast.parse(sources[place[0]][1])) if place else ():
+def _expected_is_first(source: str, line: int) -> bool | None:
+    if line not in (compared := _compared_on_lines(source)):
+        return None
+    first, second = map(_looks_expected, compared[line])
+    return first if first != second else None
+
+
+@lru_cache(maxsize=8)
+def _compared_on_lines(source: str) -> dict[int, tuple[ast.expr, ast.expr]]:
+    """The two sides of the outermost assertion on each line."""
+    compared: dict[int, tuple[ast.expr, ast.expr]] = {}
+    for node in ast.walk(ast.parse(source)):
         match node:
             case ast.Assert(ast.Compare(first, _, [second])):
                 pass
@@ -159,10 +170,9 @@ def _expected_is_first(error: BaseException, sources: Sources) -> bool | None:
                     continue
             case _:
                 continue
-        if place and node.lineno <= place[1] <= (node.end_lineno or 0):
-            sides = _looks_expected(first), _looks_expected(second)
-            return sides[0] if sides[0] != sides[1] else None
-    return None
+        for line in range(node.lineno, (node.end_lineno or 0) + 1):
+            compared.setdefault(line, (first, second))
+    return compared
 
 
 def _looks_expected(expression: ast.expr) -> bool:
