@@ -4,6 +4,7 @@ import errno
 import os
 import resource
 from contextlib import suppress
+from functools import cache
 
 from safe_call import kernel, landlock, seccomp
 from safe_call.limits import MIB, Limits, Sandbox
@@ -55,15 +56,23 @@ _RESERVED_MEMORY = 512 * MIB
 worker to its real limit; this one makes an absurd allocation fail at once."""
 
 
+def prepare(sandbox: Sandbox) -> None:
+    """Work out, once for all forks of this process, what `confine` will need in each."""
+    _readable(sandbox.runtime)
+    _rules(sandbox.network)
+
+
 def confine(sandbox: Sandbox) -> None:
     """Confine this process, which must lead its own session and have a single thread."""
     _set_limits(sandbox.limits)
     kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)  # Its orphans stay below it, and are counted.
     kernel.prctl(kernel.SET_NO_NEW_PRIVILEGES, 1)
     if version := landlock.version():
-        landlock.restrict((*_SYSTEM, *sandbox.runtime), (sandbox.root, os.devnull))
+        writable = landlock.grants((sandbox.root, os.devnull), landlock.WRITE)
+        landlock.restrict([*_readable(sandbox.runtime), *writable])
     kernel.drop_capabilities()
-    seccomp.install(_rules(sandbox.network, version >= landlock.SCOPES_SIGNALS))
+    signals = _signals_to_itself() if version < landlock.SCOPES_SIGNALS else b""
+    seccomp.install(_rules(sandbox.network) + signals)
 
 
 def _set_limits(limits: Limits) -> None:
@@ -72,7 +81,7 @@ def _set_limits(limits: Limits) -> None:
         resource.RLIMIT_DATA: limits.memory + _RESERVED_MEMORY,
         resource.RLIMIT_FSIZE: limits.file_size,
     }
-    with suppress(OSError), open("/proc/loadavg", "rb") as load:
+    with suppress(OSError), open("/proc/loadavg", "rb", buffering=0) as load:
         # This limit counts all of the user's threads, which are at most all of the machine's.
         threads = int(load.read().split()[3].partition(b"/")[2])
         wanted[resource.RLIMIT_NPROC] = threads + 4 * limits.processes
@@ -84,7 +93,13 @@ def _set_limits(limits: Limits) -> None:
         score.write(b"1000")  # A container that runs out of memory ends the worker, not the judge.
 
 
-def _rules(network: bool, signals_scoped: bool) -> dict[str, seccomp.Rule]:
+@cache
+def _readable(runtime: tuple[str, ...]) -> list[landlock.Grant]:
+    return landlock.grants((*_SYSTEM, *runtime), landlock.READ)
+
+
+@cache
+def _rules(network: bool) -> bytes:
     emptying_a_read = os.O_TRUNC | os.O_RDONLY  # Landlock overlooks it before its third version.
     rules = {
         **dict.fromkeys(_DENIED, seccomp.answer(errno.EPERM)),
@@ -101,7 +116,9 @@ def _rules(network: bool, signals_scoped: bool) -> dict[str, seccomp.Rule]:
         "open": seccomp.deny_if(1, [emptying_a_read], os.O_TRUNC | os.O_ACCMODE),
         "openat": seccomp.deny_if(2, [emptying_a_read], os.O_TRUNC | os.O_ACCMODE),
     }
-    if not signals_scoped:
-        itself = seccomp.allow_if(0, [0, os.getpid(), -os.getpid()])
-        rules.update(dict.fromkeys(_SIGNALLING, itself))
-    return rules
+    return seccomp.assemble(rules)
+
+
+def _signals_to_itself() -> bytes:
+    itself = seccomp.allow_if(0, [0, os.getpid(), -os.getpid()])
+    return seccomp.assemble(dict.fromkeys(_SIGNALLING, itself))

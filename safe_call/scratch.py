@@ -55,12 +55,17 @@ def empty(folder: str) -> None:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 os.chmod(entry.path, 0o700)
-                pending.append(os.path.join(folder, os.urandom(8).hex()))
-                os.rename(entry.path, pending[-1])
+                pending.append(entry.path if current == folder else _moved(entry.path, folder))
             else:
                 os.unlink(entry.path)
         if current != folder:
             os.rmdir(current)
+
+
+def _moved(path: str, folder: str) -> str:
+    """Up into the folder, so that no path grows too long."""
+    os.rename(path, moved := os.path.join(folder, os.urandom(8).hex()))
+    return moved
 
 
 def overflows(root: str, limits: Limits) -> bool:

@@ -20,6 +20,7 @@ _NUMBER, _PROCESSOR, _ARGUMENTS = 0, 4, 16
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _FILTER_MODE = 2
 _WORD = 0xFFFFFFFF
+_INSTRUCTION = struct.Struct("=HBBI")
 
 # Each processor's name in a filter, and its column in `_NUMBERS`.
 _PROCESSORS = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1), "riscv64": (0xC00000F3, 1)}
@@ -76,10 +77,19 @@ def deny_if(argument: int, values: Iterable[int], mask: int = _WORD) -> Rule:
     return _on_argument(argument, list(values), mask, _ERRNO | errno.EPERM, _ALLOW)
 
 
-def install(rules: Mapping[str, Rule]) -> None:
+def assemble(rules: Mapping[str, Rule]) -> bytes:
+    _, column = _PROCESSORS[os.uname().machine]
+    program = []
+    for name, rule in rules.items():
+        if (number := _NUMBERS[name][column]) is not None:
+            program += [_instruction(_IF_EQUAL, number, skip_if_false=len(rule)), *rule]
+    return b"".join(program)
+
+
+def install(rules: bytes) -> None:
     """Bind this process and its children to the rules. Older calls without one are allowed."""
-    processor, column = _PROCESSORS[os.uname().machine]
-    program = [
+    processor, _ = _PROCESSORS[os.uname().machine]
+    opening = [
         _instruction(_LOAD, _PROCESSOR),
         _instruction(_IF_EQUAL, processor, skip_if_true=1),
         *answer(errno.ENOSYS),
@@ -88,12 +98,9 @@ def install(rules: Mapping[str, Rule]) -> None:
         _instruction(_IF_AT_LEAST, _FIRST_RECENT_CALL, skip_if_false=1),
         *answer(errno.ENOSYS),
     ]
-    for name, rule in rules.items():
-        if (number := _NUMBERS[name][column]) is not None:
-            program += [_instruction(_IF_EQUAL, number, skip_if_false=len(rule)), *rule]
-    program.append(_instruction(_RETURN, _ALLOW))
-    code = ctypes.create_string_buffer(b"".join(program))
-    header = struct.pack("HP", len(program), ctypes.addressof(code))
+    program = b"".join([*opening, rules, _instruction(_RETURN, _ALLOW)])
+    address = ctypes.c_void_p.from_buffer(ctypes.c_char_p(program)).value
+    header = struct.pack("HP", len(program) // _INSTRUCTION.size, address)
     kernel.prctl(kernel.SET_SECCOMP, _FILTER_MODE, header)
 
 
@@ -112,4 +119,4 @@ def _on_argument(argument: int, values: list[int], mask: int, match: int, other:
 
 
 def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
-    return struct.pack("=HBBI", code, skip_if_true, skip_if_false, value)
+    return _INSTRUCTION.pack(code, skip_if_true, skip_if_false, value)

@@ -49,6 +49,7 @@ class Worker:
         self._process = process
         self._sandbox = sandbox
         self._status: int | None = None
+        self._started = time.monotonic()
         self._greeted = False
         self._inbox = bytearray()
         self._printed = {process.output: bytearray(), process.errors: bytearray()}
@@ -104,7 +105,9 @@ class Worker:
         except Lost as lost:
             said = self.take_output().stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise HostError(f"a worker could not start ({said or lost.cause})") from None
-        self._cpu, self._unmeasured = self._process.measure().cpu, 0.0
+        if time.monotonic() - self._started > _TICK:  # A quicker start is too short to measure.
+            self._cpu = self._process.measure().cpu
+        self._unmeasured = 0.0
 
     def take_output(self) -> Output:
         """What the worker printed since the last time, cut at the limit. It works once lost too."""

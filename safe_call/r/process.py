@@ -99,7 +99,8 @@ def _hide_file_limit() -> None:
         from safe_call import kernel, seccomp
 
         kernel.prctl(kernel.SET_NO_NEW_PRIVILEGES, 1)
-        seccomp.install({"prlimit64": seccomp.deny_if(1, [resource.RLIMIT_NOFILE])})
+        rule = seccomp.deny_if(1, [resource.RLIMIT_NOFILE])
+        seccomp.install(seccomp.assemble({"prlimit64": rule}))
 
 
 def _post(worker: Worker, message: bytes) -> None:
