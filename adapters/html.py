@@ -7,7 +7,7 @@ from html import escape
 from markupsafe import Markup
 
 from adapters import outline, templates
-from adapters.listings import COLOURS, Span
+from adapters.colouring import COLOURS, Span
 from runner.report import Figure, Report
 from runner.settings import Settings
 from runner.submission import File

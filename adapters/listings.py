@@ -2,13 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Token, _TokenType, is_token_subtype
-
+from adapters.colouring import LANGUAGES, Span, coloured
 from adapters.text import printable
 from runner.languages import language_of
 from runner.report import Report
@@ -20,32 +16,8 @@ MOST_FILES = 10
 MOST_LINES = 2_000
 LONGEST_LINE = 500
 
-COLOURS = {
-    "comment": "#636c76",
-    "keyword": "#a626a4",
-    "string": "#1a7f37",
-    "number": "#b35900",
-    "name": "#0b5cad",
-}
-
-_KINDS = (
-    (Token.Comment, "comment"),
-    (Token.Keyword, "keyword"),
-    (Token.Operator.Word, "keyword"),
-    (Token.String, "string"),
-    (Token.Number, "number"),
-    (Token.Name.Function, "name"),
-    (Token.Name.Class, "name"),
-    (Token.Name.Builtin, "name"),
-)
-_LEXERS = {"python": "python", "r": "splus"}
 _DEFINITION = re.compile(r"\s*(?:def (\w+)|([\w.]+) *(?:<-|=) *function\b)")
 _CALL = re.compile(r"(?<![\w.])([\w.]+)\(")
-_MOST_COLOURED = 50_000
-"""Characters in a file. A lexer can take far longer than the length of its text."""
-
-Span = tuple[str, str]
-"""A key of `COLOURS`, or nothing, and some text."""
 
 
 class Line(NamedTuple):
@@ -62,7 +34,7 @@ class Listing(NamedTuple):
 
 def of(report: Report, files: Sequence[File]) -> Iterator[Listing]:
     """The main file first. A Petri net has figures instead."""
-    code = [file for file in files if language_of(file.name) in _LEXERS]
+    code = [file for file in files if language_of(file.name) in LANGUAGES]
     for file in sorted(code, key=lambda file: file.name != report.file)[:MOST_FILES]:
         language = language_of(file.name) or ""
         text = decode(file.data) if len(file.data) <= LARGEST_SOURCE[language] else None
@@ -76,26 +48,9 @@ def _listing(name: str, text: str, language: str, marks: Mapping[int, list[str]]
     shown = printable("\n".join(kept)).expandtabs(4)
     lines = [
         Line(number, spans, marks.get(number, ()))
-        for number, spans in enumerate(_coloured(shown, language), 1)
+        for number, spans in enumerate(coloured(shown, language), 1)
     ]
     return Listing(name, lines, len(whole) - len(lines))
-
-
-def _coloured(text: str, language: str) -> list[list[Span]]:
-    if len(text) > _MOST_COLOURED:
-        return [[("", line)] for line in text.split("\n")]
-    spans: list[Span] = []
-    for _, token, part in _lexer(language).get_tokens_unprocessed(text + "\n"):
-        kind = _kind(token)
-        if spans and spans[-1][0] == kind:
-            part = spans.pop()[1] + part
-        spans.append((kind, part))
-    lines: list[list[Span]] = [[]]
-    for kind, part in spans:
-        first, *others = part.split("\n")
-        lines[-1].append((kind, first))
-        lines += ([(kind, other)] for other in others)
-    return lines[:-1]
 
 
 def _marks(report: Report, name: str, text: str) -> dict[int, list[str]]:
@@ -116,13 +71,3 @@ def _marks(report: Report, name: str, text: str) -> dict[int, list[str]]:
                 if line := check.line or next(filter(None, map(defined.get, named)), None):
                     marks.setdefault(line, []).append(f"{task.name}: {check.name}")
     return marks
-
-
-@cache
-def _lexer(language: str) -> Lexer:
-    return get_lexer_by_name(_LEXERS[language])
-
-
-@cache
-def _kind(token: _TokenType) -> str:
-    return next((kind for family, kind in _KINDS if is_token_subtype(token, family)), "")

@@ -9,8 +9,9 @@ from fpdf import FPDF
 from fpdf.svg import SVGObject
 
 from adapters import fonts, outline
+from adapters.colouring import COLOURS, Span
 from adapters.fonts import MONO, SANS, Fonts
-from adapters.listings import COLOURS, Listing, Span
+from adapters.listings import Listing
 from adapters.outline import Item, Outline
 from adapters.text import printable
 from runner.report import Figure, Report
