@@ -1,5 +1,6 @@
 """A report, and how its score follows from its checks."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Status = Literal["passed", "failed", "error", "timeout", "skipped"]
@@ -34,18 +35,17 @@ class Task(NamedTuple):
 
     @property
     def max_score(self) -> float:
-        weight = self._weight()
+        weight = _weight(self.checks)
         return _tidy(weight if self.points is None or not weight else self.points)
 
     @property
     def score(self) -> float:
-        missed = [check.points for check in self.checks if check.missed]
-        lost = sum(points for points in missed if points > 0) / (self._weight() or 1)
-        penalties = sum(points for points in missed if points < 0)
+        missed = [check for check in self.checks if check.missed]
+        if not missed:
+            return self.max_score
+        lost = _weight(missed) / (_weight(self.checks) or 1)
+        penalties = sum(check.points for check in missed if check.points < 0)
         return _tidy(self.max_score * (1 - lost) + penalties)
-
-    def _weight(self) -> float:
-        return sum(max(check.points, 0) for check in self.checks if check.status != "skipped")
 
 
 class Figure(NamedTuple):
@@ -83,12 +83,17 @@ class Report(NamedTuple):
     def score(self) -> float | None:
         if not self.graded:
             return None
-        total = sum(task.score for task in self.tasks) if self.set_score is None else self.set_score
-        return _tidy(min(max(total, 0), self.max_score))
+        if self.set_score is None:
+            return _tidy(max(sum(task.score for task in self.tasks), 0))
+        return _tidy(min(max(self.set_score, 0), self.max_score))
 
     @property
     def exit_status(self) -> int:
         return 0 if self.passed else 1 if self.graded else 2
+
+
+def _weight(checks: Iterable[Check]) -> float:
+    return sum([check.points for check in checks if check.points > 0 and check.status != "skipped"])
 
 
 def _tidy(points: float) -> float:

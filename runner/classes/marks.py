@@ -19,19 +19,12 @@ class Mark(NamedTuple):
     person: Person
     counted: Result | None
     adjustments: Sequence[Adjustment]
+    points: float | None
     max_points: float
 
     @property
     def report(self) -> Report:
         return self.counted.report if self.counted else _NOTHING
-
-    @property
-    def points(self) -> float | None:
-        """Within 0 and the maximum, whatever the adjustments."""
-        if self.report.score is None:
-            return None
-        adjusted = self.report.score + sum(each.points for each in self.adjustments)
-        return round(min(max(adjusted, 0), self.max_points), 6)
 
     @property
     def share(self) -> float | None:
@@ -55,10 +48,12 @@ def give(
     marks = []
     for person in people:
         if person.results or person.key in adjustments:
-            counted = _counted(person.results, best)
+            counted, adjusted = _counted(person.results, best), adjustments.get(person.key, ())
+            report = counted.report if counted else _NOTHING
             # A file without a valid id leads to no sheet, and so has no maximum of its own.
-            maximum = (counted.report.max_score if counted else 0) or usual
-            marks.append(Mark(person, counted, adjustments.get(person.key, ()), maximum))
+            maximum = report.max_score or usual
+            points = _points(report.score, adjusted, maximum)
+            marks.append(Mark(person, counted, adjusted, points, maximum))
     return marks
 
 
@@ -68,9 +63,17 @@ def reason(report: Report) -> str:
 
 
 def _counted(results: Sequence[Result], best: bool) -> Result | None:
-    def merit(result: Result) -> float:
-        report = result.report
-        return -1 if report.score is None else report.score / (report.max_score or 1)
+    latest_first = reversed(results)
+    return max(latest_first, key=_merit, default=None) if best else next(latest_first, None)
 
-    candidates = results if best else results[-1:]
-    return max(reversed(candidates), key=merit, default=None)
+
+def _merit(result: Result) -> float:
+    score = result.report.score
+    return -1 if score is None else score / (result.report.max_score or 1)
+
+
+def _points(score: float | None, adjustments: Sequence[Adjustment], most: float) -> float | None:
+    """Within 0 and the maximum, whatever the adjustments."""
+    if score is None:
+        return None
+    return round(min(max(score + sum(each.points for each in adjustments), 0), most), 6)

@@ -49,6 +49,12 @@ def run(
     """Results as they come. `lost` makes one for a job whose process "died" or "hung"."""
     idle: list[_Process[Job, Result]] = []
     busy: dict[_Process[Job, Result], Job] = {}
+    cores = os.sched_getaffinity(0)
+
+    def start() -> _Process[Job, Result]:
+        """A judge and its worker take turns, which goes faster on one core than across two."""
+        free = cores.difference(*(each.cores for each in busy))
+        return _Process(work, {min(free)} if processes == len(cores) else cores)
 
     def collect() -> list[Result]:
         patience = min(each.started for each in busy) + seconds - time.monotonic()
@@ -74,7 +80,7 @@ def run(
             done = collect() if len(busy) == processes else []
             while len(busy) == processes:
                 done += collect()
-            process = idle.pop() if idle else _Process(work)
+            process = idle.pop() if idle else start()
             busy[process] = job
             process.give(job)
             yield from done
@@ -90,7 +96,8 @@ def run(
 class _Process(Generic[Job, Result]):
     """It has a temporary folder of its own, so that nothing stays behind when it is ended."""
 
-    def __init__(self, work: Work[Job, Result]) -> None:
+    def __init__(self, work: Work[Job, Result], cores: set[int]) -> None:
+        self.cores = cores
         # A spawned Python would import from the current folder, which may hold submissions.
         forking = multiprocessing.get_context("fork")
         self.line, theirs = forking.Pipe()
@@ -124,6 +131,7 @@ class _Process(Generic[Job, Result]):
 
         kernel.prctl(kernel.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         os.setpgid(0, 0)  # Ctrl-C is for the parent. Here it would be taken for a failed check.
+        os.sched_setaffinity(0, self.cores)
         self.line.close()
         tempfile.tempdir = os.environ["TMPDIR"] = self._temp
         with work() as do:

@@ -223,7 +223,11 @@ def test_markup_stays_text_on_the_class_page(conclude):
 def test_no_cell_can_act_as_a_formula(text):
     report = Report((Task(text, (Check("c", "failed", points=-1),)),), notes=(text,))
     result = Result(text, layouts.Sender(), ("", 0), "reports/x", report)
-    marks = [Mark(Person("key", text or "1", text, results=(result,)), result, (), 1)]
+    marks = [
+        Mark(
+            Person("key", text or "1", text, results=(result,)), result, (), result.report.score, 1
+        )
+    ]
     for table in (spreadsheets.grades(marks), spreadsheets.moodle(marks, None)):
         for separator in ",;":
             lines = io.StringIO(table.decode("utf-8-sig"), newline="")
