@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from runner import header
 from runner.budget import Budget
 from runner.errors import NoGrade, Refused, broken_test_file, missing_software
 from runner.r import syntax, tally, vocabularies
@@ -24,6 +25,8 @@ from safe_call.r.wire import Malformed
 
 if TYPE_CHECKING:
     from runner.r.solution import Solution
+
+_Source = dict[str, Any]
 
 _JUDGE_SECONDS = 10
 _GRACE_SECONDS = 1
@@ -49,7 +52,7 @@ class Grading:
         self._settings = settings
         self._budget = budget
         self._folder = Folder(workers.scratch, test_file.data)
-        self._sources: list[dict[str, str]] = []
+        self._sources: list[_Source] = []
         self._notes: list[str] = []
         self._praise = ""
         self._with_details = settings.verbose or not settings.on_platform
@@ -231,7 +234,7 @@ def _relay(student: Student, request: bytes, share: Allowance) -> dict[str, obje
         return {"lost": f"gave a result that cannot be checked: {malformed}.", "status": "error"}
 
 
-def _searched(submission: Submission, text: str) -> list[dict[str, str]]:
+def _searched(submission: Submission, text: str) -> list[_Source]:
     """What source checks search: the main file, and the files of code that it names."""
     main = _source(submission.name, text)
     others = (
@@ -242,8 +245,10 @@ def _searched(submission: Submission, text: str) -> list[dict[str, str]]:
     return [main, *others]
 
 
-def _source(name: str, text: str) -> dict[str, str]:
-    return {"name": name, "text": text, "code": syntax.without_comments(text)}
+def _source(name: str, text: str) -> _Source:
+    parts = header.sections(text.removesuffix("\n") + "\n")
+    sections = [{"task": task or 0, "lines": part.count("\n")} for task, part in parts]
+    return {"name": name, "text": text, "code": syntax.without_comments(text), "sections": sections}
 
 
 def _teachers_file(files: dict[str, bytes], name: str, as_text: bool) -> bytes | str | None:

@@ -1,6 +1,7 @@
 # The submission as text. The judge parses it, and never runs it.
 #
 # Each source has its `name`, its `text`, that text without comments as `code`, and `statements`.
+# Its `sections` say how many `lines` in a row belong to which `task`.
 
 read_sources <- function(sources) {
   lapply(sources, function(source) {

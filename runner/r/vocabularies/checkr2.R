@@ -100,7 +100,7 @@ verify_patterns <- function(code, tests) {
     test_mistake("the student's code must not run in a test. Give USER_CODE to for_checkr().")
   }
   code <- with_inputs(code)
-  verify_arguments(code, c(steps, test_functions))
+  verify_arguments(all_calls(code), c(steps, test_functions))
   bound <- c("V", "F", "EX", "Z", "expression_string", "...", ".", "sandbox", bound_in(code))
   if (mentions(code, "!")) bound <- c(bound, bound_in(tests$code)) # It may be a !!pattern.
   is_mixed <- mentions(code, c(names(r_checker_functions), "test_that"))

@@ -45,6 +45,13 @@ nodes_in <- function(node, names, nested = TRUE) {
   do.call(c, c(found[inner <= 2L], list(own), found[inner > 2L]))
 }
 
+# Every call in the code, the outer ones first.
+all_calls <- function(code) {
+  found <- level <- if (is.call(code)) list(code)
+  while (length(level <- unlist(lapply(level, calls_in), FALSE, FALSE))) found <- c(found, level)
+  found
+}
+
 is_dot <- function(code) identical(code, quote(.))
 
 # The call that `input %>% step` stands for, with any . still in place.
@@ -125,15 +132,9 @@ formula_code <- function(x) {
 
 # The lines of a file that belong to the running task: on a built sheet, those under its heading.
 task_lines <- function(source) {
-  lines <- lines_of(source$text)
-  if (!grading$tests$has_sections) return(seq_along(lines))
-  heading <- function(number) {
-    grep(sprintf("^#+ *Task +%s *:", number), lines, ignore.case = TRUE, perl = TRUE)
-  }
-  start <- heading(running$task$number)[1L]
-  if (is.na(start)) return(seq_along(lines))
-  ends <- c(heading("\\d+") - 1L, length(lines))
-  start:min(ends[ends >= start])
+  tasks <- unlist(lapply(source$sections, function(section) rep(section$task, section$lines)))
+  own <- if (grading$tests$has_sections) which(tasks == running$task$number)
+  if (length(own)) own else seq_along(tasks)
 }
 
 # The numbers of the statements on those lines.

@@ -140,10 +140,9 @@ pipe <- function(lhs, rhs) {
 }
 
 # Calls whose arguments do not fit are mistakes, also where no submission gets as far as them.
-# Gives the calls.
-verify_arguments <- function(code, words) {
-  calls <- lapply(nodes_in(list(code = with_inputs(code)), names(words)), `[[`, "code")
-  calls <- Filter(Negate(forwards_dots), calls)
+# Gives the calls to these words.
+verify_arguments <- function(calls, words) {
+  calls <- Filter(Negate(forwards_dots), calls[vapply(calls, callee_of, "") %in% names(words)])
   for (call in calls) {
     if (is.null(quietly(match.call(words[[callee_of(call)]], call)))) report_misfit(call)
   }

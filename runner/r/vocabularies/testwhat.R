@@ -45,6 +45,7 @@ forwarded <- list(
 
 verify_options <- function(call, tests) {
   given <- Filter(nzchar, names(call))
+  if (!length(given)) return()
   taken <- unlist(lapply(forwarded[[callee_of(call)]], function(step) names(formals(step))))
   if (length(taken) && !all(given %in% taken)) report_misfit(call)
   messages <- as.character(Filter(is.name, as.list(call)[endsWith(labels_of(call), "_msg")]))
@@ -53,12 +54,11 @@ verify_options <- function(call, tests) {
 
 verify_chain <- function(code, tests) {
   names <- all.names(code)
-  pipes <- nodes_in(list(code = code), "%>%")
-  piped <- vapply(pipes, function(node) head_of(node$code[[3L]]), "")
+  calls <- all_calls(with_inputs(code))
+  piped <- vapply(calls, function(call) if (head_of(call) == "%>%") head_of(call[[3L]]) else "", "")
   called <- c(piped[nzchar(piped)], grep("^(check|test)_", names, value = TRUE))
   if (!mentions(tests$code, "source")) verify_names(called[!is_known(called)], tests)
-  calls <- verify_arguments(code, steps)
-  for (call in calls) verify_options(call, tests)
+  for (call in verify_arguments(calls, steps)) verify_options(call, tests)
   if (!tests$has_solution && any(c("check_equal", "check_arguments", "check_ggplot") %in% names)) {
     test_mistake("it compares with a solution, but none is set with --solution.")
   }

@@ -125,6 +125,15 @@ def test_in_a_built_sheet_each_task_sees_its_own_section(folder):
 
 
 @pytest.mark.parametrize(
+    ("between", "marks_got"),
+    [("# Task 1: my own note", "+"), ("# Task 2 is harder", "+"), ("# End of Task 1", "-")],
+)
+def test_only_another_marker_ends_a_section(grade, between, marks_got):
+    tasks = {"one": "line_calling(USER_CODE, abs)"}
+    assert marks(grade(f"# Task 1:\nx <- 1\n{between}\nabs(x)", tasks)) == marks_got
+
+
+@pytest.mark.parametrize(
     ("tests", "used", "solution"),
     [
         ("checkTrue(check_pin(ex), 'test_that') # ex() USER_CODE", [], False),
