@@ -68,13 +68,14 @@ def _interfaces(
 ) -> Iterator[Row]:
     installed = (ROOT / "vpl_evaluate.sh").read_bytes()
     carrying = partial(_bundle, assignment, tests=str(assignment.tests))
+    answer, checker = assignment.answer, carrying("praktomat")
     clicks = [
-        ("VPL bundle, tests inside", _click(carrying("vpl"), assignment), inside),
-        ("VPL bundle, download", _click(_bundle(assignment, "vpl", url), assignment), downloaded),
-        ("VPL script, download", _click(installed, assignment, {"RUNNER_TESTS": url}), downloaded),
+        ("VPL bundle, tests inside", click(carrying("vpl"), answer), inside),
+        ("VPL bundle, download", click(_bundle(assignment, "vpl", url), answer), downloaded),
+        ("VPL script, download", click(installed, answer, {"RUNNER_TESTS": url}), downloaded),
         (
             "Praktomat checker",
-            _click(carrying("praktomat"), assignment, play=simulation.praktomat),
+            click(checker, answer, play=simulation.praktomat),
             None,
         ),
     ]
@@ -95,7 +96,7 @@ def _whole_sheet(course: Path) -> Row:
         (course / "students.tsv").write_text("id\n" + "".join(f"s{n}\n" for n in range(size)))
         command(RUNNER, "build", course / "sheet_1.tsv", "--solutions", "--out", built)()
         assignment = Assignment("", built, built / "s0" / "solution.py")
-        clicks.append(_click(_bundle(assignment, "vpl", str(built)), assignment))
+        clicks.append(click(_bundle(assignment, "vpl", str(built)), assignment.answer))
     name = "VPL bundle with 1,000 students' tests"
     return compare(
         name, clicks[0], "with one's", clicks[1], target=1 / 1.2, memory_target=vpl.MEMORY
@@ -112,15 +113,15 @@ def _bundle(assignment: Assignment, platform: str, tests: str) -> bytes:
     return out.read_bytes()
 
 
-def _click(
+def click(
     script: bytes,
-    assignment: Assignment,
+    answer: Path,
     variables: Mapping[str, str] | None = None,
     play: Callable[..., simulation.Outcome] = simulation.vpl,
     least: float = 10,
 ) -> Work:
     """Each click starts in a fresh folder."""
-    files = [File(assignment.answer.name, assignment.answer.read_bytes())]
+    files = [File(answer.name, answer.read_bytes())]
 
     def work() -> None:
         with tempfile.TemporaryDirectory() as jail:
@@ -137,7 +138,7 @@ def _hook(peer: Path, url: str, assignment: Assignment) -> Work:
     script, replaced = re.subn(r'https://[^"$]+/', f"{url}/", script)
     if replaced != 1:
         raise RuntimeError("R-Checker's hook is not the one that this benchmark knows.")
-    return _click(script.encode(), assignment, least=29)
+    return click(script.encode(), assignment.answer, least=29)
 
 
 def _against_check50(assignment: Assignment) -> Row:

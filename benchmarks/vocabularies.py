@@ -1,18 +1,18 @@
 """A click with testwhat's chains or checkr2's patterns, against one with R-Checker's checks."""
 
-import os
-import tempfile
+import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from adapters import simulation
+from adapters import vpl
+from benchmarks.clicks import click
 from benchmarks.measuring import EXAMPLES, RUNNER, Row, Work, command, compare
-from runner.submission import File
 
 _EXAMPLE = EXAMPLES / "r-checks"
 _TARGET = 1 / 1.3
-_FULL_MARKS = 10
-_PATH = {"PATH": f"{Path(RUNNER).parent}{os.pathsep}{os.environ['PATH']}"}
+_PEER = "R-Checker's checks"
+_ABOUT_THE_MODEL = re.compile(r".*\b(lm|model)\b.*")
 _SAME_CHECKS = """
 checkEquals(length(formals(celsius)), 1, "one argument")
 checkEquals(celsius(212), 100, "boiling")
@@ -26,24 +26,29 @@ checkSourceContains("round(ozone, 1)", "the rounding")
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    (folder / "checks.R").write_text(_SAME_CHECKS)
-    peer = "R-Checker's checks", _click(folder, folder / "checks.R")
-    chains = _click(folder, _EXAMPLE / "chains.R", "--solution", _EXAMPLE / "solution.R")
-    yield compare("R, testwhat's chains: VPL bundle", chains, *peer, target=_TARGET)
-    patterns = _click(folder, _EXAMPLE / "patterns.R")
-    yield compare("R, checkr2's patterns: VPL bundle", patterns, *peer, target=_TARGET)
-    yield compare("R, testthat: VPL bundle", _click(folder, _EXAMPLE / "test-weather.R"), *peer)
+    whole = shutil.copytree(_EXAMPLE, folder / "whole")
+    (whole / "same.R").write_text(_SAME_CHECKS)
+    peer = _PEER, _click(whole, "same.R")
+    yield compare("R, checkr2's patterns", _click(whole, "patterns.R"), *peer, target=_TARGET)
+    yield _chains("R, testwhat's chains", _without_the_model(whole, folder / "plain"))
+    yield _chains("R, chains whose solution fits a model", whole)
+    yield compare("R, testthat", _click(whole, "test-weather.R"), *peer)
 
 
-def _click(folder: Path, tests: Path, *options: str | Path) -> Work:
-    out = folder / "bundle.sh"
-    command(RUNNER, "bundle", "vpl", "--tests", tests, *options, "--out", out, cwd=folder)()
-    script, files = out.read_bytes(), [File("right.R", (_EXAMPLE / "right.R").read_bytes())]
+def _chains(name: str, exercise: Path) -> Row:
+    """Only chains run the solution. To fit a model, its R too has to load stats."""
+    chains = _click(exercise, "chains.R", "--solution", "solution.R")
+    peer = _click(exercise, "same.R")
+    return compare(name, chains, _PEER, peer, target=_TARGET, memory_target=vpl.MEMORY, turns=25)
 
-    def work() -> None:
-        with tempfile.TemporaryDirectory() as jail:
-            outcome = simulation.vpl(script, files, Path(jail), _PATH)
-        if outcome.status or outcome.grade != _FULL_MARKS:
-            raise RuntimeError(outcome.compilation + outcome.output)
 
-    return work
+def _without_the_model(whole: Path, exercise: Path) -> Path:
+    exercise.mkdir()
+    for name in ("chains.R", "same.R", "right.R", "solution.R"):
+        (exercise / name).write_text(_ABOUT_THE_MODEL.sub("", (whole / name).read_text()))
+    return exercise
+
+
+def _click(exercise: Path, tests: str, *options: str) -> Work:
+    command(RUNNER, "bundle", "vpl", "--tests", tests, *options, "--out", "b.sh", cwd=exercise)()
+    return click((exercise / "b.sh").read_bytes(), exercise / "right.R")

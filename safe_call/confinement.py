@@ -19,7 +19,6 @@ _SYSTEM = (
     "/etc/timezone", "/etc/hosts", "/etc/resolv.conf", "/etc/ssl/certs", "/etc/ssl/openssl.cnf",
     "/etc/pki/ca-trust", "/var/cache/fontconfig", "/dev/random", "/dev/urandom", "/dev/zero",
     "/proc/cpuinfo", "/proc/meminfo", "/proc/self", "/sys/devices/system/cpu",
-    "/sys/kernel/mm/transparent_hugepage",
 )
 
 _DENIED = (

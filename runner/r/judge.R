@@ -13,7 +13,7 @@ grading <- new.env()
 running <- new.env()
 
 prepare <- function() {
-  attach(NULL, name = "submission")
+  attach(NULL, name = "submission", warn.conflicts = FALSE)
   attach_default_packages()
   options(keep.parse.data = FALSE, useFancyQuotes = FALSE)
 }
@@ -22,6 +22,8 @@ serve <- function() {
   repeat {
     request <- receive()
     send(kind = "done", result = commands[[request$command]](request))
+    # A collection is soon due, and the judge now has to wait for two files to load.
+    if (request$command == "solution") gc(FALSE, full = FALSE)
   }
 }
 

@@ -1,9 +1,11 @@
 """The R judge behind the interface that all languages share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
+from runner import storage
 from runner.budget import Budget
-from runner.errors import Refused, missing_software
+from runner.errors import NoGrade, Refused, missing_software
 from runner.r.processes import JudgeProcess, Workers
 from runner.r.solution import Solution
 from runner.report import Report
@@ -21,9 +23,7 @@ class Judge:
         self._r = r
         self._settings = settings
         self._workers = Workers(r, settings)
-        # Of the three R processes this has the most to do, so it should not start last.
-        is_expected = settings.solution and not is_url(settings.tests)
-        self._solution = Solution(r, settings) if is_expected else None
+        self._solution = Solution(r, settings) if _looks_like_chains(settings) else None
         self._judge = JudgeProcess(r, settings)
 
     def anticipate(self, code: Iterable[bytes]) -> None:
@@ -54,8 +54,7 @@ class Judge:
             self._judge.stop()  # It may be in the middle of a task.
             raise
         finally:
-            self._close_solution()
-            self._workers.finish_submission()
+            _side_by_side(self._close_solution, self._workers.finish_submission)
 
     def close(self) -> None:
         self._close_solution()
@@ -66,3 +65,23 @@ class Judge:
         solution, self._solution = self._solution, None
         if solution:
             solution.close()
+
+
+def _side_by_side(first: Callable[[], None], second: Callable[[], None]) -> None:
+    """An R process takes some milliseconds to end."""
+    from threading import Thread
+
+    thread = Thread(target=first)
+    thread.start()
+    try:
+        second()
+    finally:
+        thread.join()
+
+
+def _looks_like_chains(settings: Settings) -> bool:
+    """A quick guess, so that the R which has the most to do does not start last."""
+    if settings.solution and not is_url(settings.tests):
+        with suppress(OSError, NoGrade):
+            return b"check_" in storage.read(settings.tests, settings)
+    return False

@@ -24,7 +24,7 @@ _LEAST_TO_PRELOAD = 64 * MIB
 """With less memory, what a script loads may be too much, and that must cost only its own checks."""
 
 # A click waits for its worker, while the judge must leave room in VPL's default limit on memory.
-_WORKERS_HEAP = process.Heap(16 * MIB, huge_pages=True)
+_WORKERS_HEAP = process.Heap(16 * MIB)
 _JUDGES_HEAP = process.Heap(4 * MIB, 280_000)
 
 _JUDGE = (

@@ -6,7 +6,7 @@ namespace_info <- function(package) readRDS(file.path(.Library, package, "Meta",
 
 attach_default_packages <- function() {
   for (package in default_packages) {
-    place <- attach(NULL, name = paste0("package:", package))
+    place <- attach(NULL, name = paste0("package:", package), warn.conflicts = FALSE)
     attr(place, "path") <- file.path(.Library, package)
     if (package == "datasets") {
       lazyLoad(file.path(.Library, package, "data", "Rdata"), place)

@@ -17,30 +17,21 @@ WORKER = (*SHARED, "session", "worker")
 _OPTIONS = ("--vanilla", "--no-echo")
 _FILES_WANTED_BY_R = 167
 _OUTSIDE_VECTORS = 32 * MIB
-_HUGE_PAGES = {"GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={4 * MIB}"}
 _MOST_TO_SCAN = 1 << 15
 _CALL_OR_COMMENT = re.compile(rb"#[^\r\n]*|(?<![\w.])([\w.]+)\(")
 
 
 class Heap(NamedTuple):
-    """How a process trades memory for time.
-
-    R collects garbage once it holds this many bytes of `vectors`, or this many `cells`. Huge pages
-    add about 3 MB, and save the sixth of R's start that goes to faulting in small ones.
-    """
+    """R collects garbage once it holds this many bytes of `vectors`, or this many `cells`."""
 
     vectors: int
     cells: int = 350_000
-    huge_pages: bool = False
 
     def variables(self, memory: int) -> dict[str, str]:
         """Left to itself, R lets garbage grow past a small limit before it collects any."""
         for_vectors = max(memory - _OUTSIDE_VECTORS, memory // 2, 8 * MIB)
-        return {
-            "R_VSIZE": str(min(self.vectors, for_vectors // 4)),
-            "R_MAX_VSIZE": str(for_vectors),
-            **(_HUGE_PAGES if self.huge_pages else {}),
-        }
+        at_first = min(self.vectors, for_vectors // 4)
+        return {"R_VSIZE": str(at_first), "R_MAX_VSIZE": str(for_vectors)}
 
     @property
     def options(self) -> list[str]:
