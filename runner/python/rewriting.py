@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
 from runner.python.dependence import Dependence, changed_by
-from runner.python.outline import Function, bound_by, is_check, is_marking, last_name
+from runner.python.outline import Function, bound_by, is_check, is_marking, last_name, within
 
 HOOKS = "__judge__"
 
@@ -170,7 +170,7 @@ def _guard(statement: ast.stmt) -> ast.stmt:
     """If it fails, its names stand for the failure. A check that it defines is still there."""
     decorators = getattr(statement, "decorator_list", [])
     first = min(each.lineno for each in (statement, *decorators))
-    handles_errors = any(isinstance(each, ast.Try | ast.With) for each in ast.walk(statement))
+    handles_errors = not {ast.Try, ast.With}.isdisjoint(map(type, within([statement])))
     last = first - 1 if handles_errors and not decorators else statement.end_lineno
     begin = _at(statement, ast.Expr(hook("begin", first, last)))
     end = _at(statement, ast.Expr(hook("end")))
