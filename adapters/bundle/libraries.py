@@ -36,7 +36,9 @@ _UNUSED = (
     "*.pyc", "*.typed", "safe_call/portable.py", "charset_normalizer/__main__.py",
     "idna/uts46data.py", "urllib3/contrib/emscripten/*", "urllib3/contrib/pyopenssl.py",
     "lark/__pyinstaller/*", "lark/tools/*", "lark/ast_utils.py", "lark/reconstruct.py",
-    "lark/tree_*.py", "lark/grammars/python.lark", "defusedxml/lxml.py", "defusedxml/xmlrpc.py",
+    "lark/tree_*.py", "lark/grammars/*", "lark/indenter.py", "runner/cpn/course.py",
+    "defusedxml/cElementTree.py", "defusedxml/expat*.py", "defusedxml/*dom.py",
+    "defusedxml/lxml.py", "defusedxml/sax.py", "defusedxml/xmlrpc.py",
 )
 # fmt: on
 _OURS = ("runner", "safe_call", "adapters")

@@ -20,13 +20,24 @@ READS_DATA = {
 }
 
 
-def test_a_bundle_is_the_top_level_script_with_notices_and_under_a_megabyte(bundle):
+def test_a_bundle_is_the_top_level_script_with_notices(bundle):
     text = bundle("vpl", "--tests", TESTS).decode()
     assert SCRIPT.decode().partition("runner=(runner)")[2] in text
     assert "includes charset_normalizer" in text
     assert "Permission is hereby granted" in text
     assert "\r" not in text
-    assert len(text) < 1_000_000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--tests", TESTS),
+        ("--tests", EXAMPLES / "r/test.R"),
+        ("--tests", EXAMPLES / "cpn/tests.cfg", "--solution", EXAMPLES / "cpn/handout.cpn"),
+    ],
+)
+def test_a_bundle_is_under_a_megabyte(bundle, options):
+    assert len(bundle("vpl", *options)) < 1_000_000
 
 
 def test_settings_data_and_helpers_travel(bundle, jail, tmp_path):
