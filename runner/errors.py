@@ -1,5 +1,7 @@
 """The two ways in which grading stops early."""
 
+_ADVICE = "\nPlease tell your teacher."
+
 
 class Refused(Exception):
     """A fault of the student's that spoils the whole submission. It gets the lowest grade."""
@@ -10,7 +12,12 @@ class NoGrade(Exception):
 
 
 def for_teacher(problem: str) -> NoGrade:
-    return NoGrade(f"{problem}\nPlease tell your teacher.")
+    return NoGrade(problem + _ADVICE)
+
+
+def without_advice(message: str) -> str:
+    """A message that was written for a student, as the teacher should read it."""
+    return message.removesuffix(_ADVICE)
 
 
 def broken_test_file(origin: str, line: int | None, problem: str) -> NoGrade:

@@ -57,6 +57,10 @@ class Settings(NamedTuple):
         memory = int(self.memory_limit * MIB) if self.memory_limit else Limits().memory
         return Limits(memory, self.processes)
 
+    def shows_values(self, had_input: bool) -> bool:
+        """Without an input, the expected value is the whole answer."""
+        return self.show_values == "all" or (self.show_values == "auto" and had_input)
+
     def points_to_pass(self, max_score: float) -> float:
         mark = float(self.pass_mark.removesuffix("%"))
         return mark * max_score / 100 if self.pass_mark.endswith("%") else mark

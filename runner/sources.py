@@ -92,6 +92,8 @@ def _plain(name: str, data: bytes) -> TestFile:
     source = decode(data) or ""
     language = language_of_tests(name, source)
     opening = source.lstrip()[:1]
+    if opening == "<" and name.lower().endswith(".cpn"):
+        raise for_teacher("A net is set as the test file. That must be the .cfg with the checks.")
     if opening == "<":
         raise for_teacher("A web page, perhaps for logging in, came instead of the test file.")
     if opening in ("{", "[", '"') and _is_json(source):

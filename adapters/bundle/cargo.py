@@ -81,7 +81,8 @@ def students(settings: Settings) -> list[str]:
 def _per_student(settings: Settings) -> tuple[str, dict[str, bytes], set[str]]:
     ids = students(settings)
     if not ids:
-        raise NoGrade(f"There are no test files at {settings.tests}.")
+        place = settings.tests.replace("{task}", settings.sheet)
+        raise NoGrade(f"There are no test files at {place}. Has the sheet been built?")
     suffix = os.path.splitext(settings.tests)[1] if sources.expected_language(settings) else ""
     inside = settings._replace(tests=f"{CARRIED}tests/{{id}}{suffix}")
     files, needs = {}, set()

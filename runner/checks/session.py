@@ -111,8 +111,7 @@ class Session:
         return report
 
     def shows_values(self, had_input: bool) -> bool:
-        setting = self.examiner.stage.settings.show_values
-        return setting == "all" or (setting == "auto" and had_input)
+        return self.examiner.stage.settings.shows_values(had_input)
 
     def _set_up(self, setup: Callable[[], object] | None) -> None:
         """The solution's files are never copied from the student's, who could have changed them."""

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from runner.errors import NoGrade
+from runner.errors import NoGrade, without_advice
 
 COMMANDS = ("evaluate", "init", "build", "verify", "bundle", "grade", "simulate", "doctor")
 
@@ -32,8 +32,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             raise Failure("Interrupted.") from None
+        except BrokenPipeError:
+            raise  # click ends quietly, as a command before `| head` should.
         except (NoGrade, OSError) as error:
-            raise Failure(str(error)) from None
+            raise Failure(without_advice(str(error))) from None
 
 
 @click.group(cls=_Commands)

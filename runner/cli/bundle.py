@@ -11,7 +11,7 @@ from adapters.bundle import cargo, libraries, packages, praktomat_task, script, 
 from runner import pipeline, settings, sources, storage
 from runner.cli import Failure
 from runner.cli.options import grading
-from runner.course.problems import without_advice
+from runner.errors import without_advice
 from runner.header import Header
 from runner.languages import SUFFIXES, language_of
 from runner.settings import Settings

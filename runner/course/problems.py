@@ -28,8 +28,3 @@ class Problems:
         if len(found) > MOST_SHOWN:
             lines.append(f"... and {len(found) - MOST_SHOWN} more.")
         raise NoGrade("\n  ".join(lines))
-
-
-def without_advice(message: str) -> str:
-    """A message that was written for a student, as the teacher should read it."""
-    return message.removesuffix("\nPlease tell your teacher.")

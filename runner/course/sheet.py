@@ -7,8 +7,8 @@ from typing import NamedTuple
 from runner import header, settings
 from runner.course import database, material, sections, tables
 from runner.course.database import Pools, Task
-from runner.course.problems import Problems, without_advice
-from runner.errors import NoGrade
+from runner.course.problems import Problems
+from runner.errors import NoGrade, without_advice
 from runner.settings import Settings
 from runner.wording import counted, number
 from safe_call.limits import MIB

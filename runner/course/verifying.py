@@ -13,8 +13,8 @@ from runner.budget import Budget
 from runner.course import coverage, packet
 from runner.course.database import Task
 from runner.course.packet import Packet
-from runner.course.problems import without_advice
 from runner.course.sheet import Sheet
+from runner.errors import without_advice
 from runner.languages import Judge, Judges
 from runner.report import Check, Report
 from runner.report import Task as Graded

@@ -121,8 +121,7 @@ class Examiner:
         if not isinstance(ending, BaseException):
             return ending or PASSED
         self.timer.hold_to(self.program.connection.allowance)
-        show_values = self.stage.settings.show_values
-        outcome = verdict.of_error(ending, self.program, self.sources, show_values)
+        outcome = verdict.of_error(ending, self.program, self.sources, self.stage.settings)
         if isinstance(ending, MemoryError):
             self.program.stop()
         return outcome

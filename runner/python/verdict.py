@@ -15,6 +15,7 @@ from runner.python.calls import Call
 from runner.python.importing import StudentModule
 from runner.python.program import Program
 from runner.python.showing import without_addresses
+from runner.settings import Settings
 from safe_call.limits import Lost
 
 Sources = Mapping[str, tuple[str, str]]
@@ -22,6 +23,7 @@ Sources = Mapping[str, tuple[str, str]]
 
 _EXPECTED_NAMES = "expect|want|correct|solution|reference"
 _OURS = "|".join((r"TestCase\.assert\w+", r"Code\.\w+", *checks.__all__))
+_MISCALLED = rf"({_OURS})\(\) (missing|takes|got)"
 _WITHHELD = "The result is not the expected one."
 
 
@@ -31,7 +33,9 @@ def of_loss(lost: Lost, program: Program) -> Outcome:
     return Outcome(wording.status_of(lost), f"{subject} {wording.what_happened(lost)}")
 
 
-def of_error(error: BaseException, program: Program, sources: Sources, show_values: str) -> Outcome:
+def of_error(
+    error: BaseException, program: Program, sources: Sources, settings: Settings
+) -> Outcome:
     """Raises `NoGrade` if it is the teacher's mistake, and `Lost` if showing a value is fatal."""
     from runner.python import feedback
 
@@ -46,7 +50,7 @@ def of_error(error: BaseException, program: Program, sources: Sources, show_valu
         return Outcome("error", f"Your code raised {friendly.exception(connection.raised)}")
     if is_mistake(error):
         raise mistake(error, sources)
-    values = show_values == "all" or (show_values == "auto" and connection.had_input)
+    values = settings.shows_values(connection.had_input)
     failed = isinstance(error, AssertionError) or type(error).__name__ == "Failed"  # pytest's
     if comparison := comparison_in(error) or _not_raised(error):
         place = _place(error, sources)
@@ -88,7 +92,7 @@ def is_mistake(error: BaseException) -> bool:
         is_library |= type(owner).__module__.startswith("runner.checks.source")
         return is_library or (name.startswith("assert") and hasattr(type(owner), "assertEqual"))
     if isinstance(error, TypeError):
-        return bool(re.match(rf"({_OURS})\(\) (missing|takes|got)", str(error)))
+        return bool(re.match(_MISCALLED, str(error)))
     return type(error) in (NameError, ImportError, ModuleNotFoundError)
 
 
@@ -97,6 +101,9 @@ def mistake(error: BaseException, sources: Sources) -> NoGrade:
     if isinstance(error, NoGrade):
         return error
     file, line = _place(error, sources) or (next(iter(sources)), None)
+    if type(error) is TypeError and (found := re.match(_MISCALLED, str(error))):
+        problem = f"the arguments of {found[1].rpartition('.')[2]} do not fit it."
+        return broken_test_file(sources[file][0], line, problem)
     name = getattr(error, "name", None) if is_mistake(error) else None
     problem = f"{type(error).__name__} for '{name}'" if name else type(error).__name__
     return broken_test_file(sources[file][0], line, f"it raised {problem}.")

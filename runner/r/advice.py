@@ -36,7 +36,10 @@ _ADVICE = {
     ),
     r"cannot allocate|memory (?:exhausted|limit)": "That needs more memory than your code may use.",
     r"cannot change working directory": "Your folders do not exist here. Leave out setwd().",
-    r"cannot open (?:the connection|file|URL)": (
+    r"cannot open (?:URL|the connection to .(?:https?|ftp)://)": (
+        "An address could not be opened. While it is graded, your code usually has no network."
+    ),
+    r"cannot open (?:the connection|file)": (
         "A file could not be opened. Name it without a folder: your own folders do not exist here."
     ),
 }

@@ -76,6 +76,11 @@ def test_run_time_errors(grade, mistake, words):
     assert said(report).count(words) == 2
 
 
+def test_an_address_is_not_taken_for_a_file(grade, server):
+    report = grade(f"f <- function() read.csv('{server.url}/data.csv')", "checkTrue(f())")
+    assert "usually has no network" in said(report)
+
+
 def test_output_is_kept_only_when_asked_for(grade):
     answer, tests = "1 + 1\nf <- function() { cat('hello'); TRUE }", "checkTrue(f())"
     assert grade(answer, tests).output == ""

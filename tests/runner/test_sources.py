@@ -122,3 +122,9 @@ def test_data_may_be_files_and_folders(tmp_path):
     data = (str(tmp_path / "in/a.csv"), str(tmp_path / "more"))
     test_file = sources.get(Settings(tests=str(tmp_path / "t.py"), data=data), WHO)
     assert test_file.data == (("a.csv", b"a"), ("more/deep/b.csv", b"b"))
+
+
+def test_a_net_as_the_test_file_is_named_as_such(tmp_path):
+    write(tmp_path, {"Model.CPN": "<?xml version='1.0'?><workspaceElements/>"})
+    with pytest.raises(NoGrade, match=r"must be the \.cfg"):
+        sources.get(Settings(tests=str(tmp_path / "Model.CPN")), WHO)
