@@ -28,7 +28,7 @@ plan_task <- function(task) {
   )
 }
 
-check_arguments <- function(call) as.list(match.call(check_functions[[head_of(call)]], call))[-1L]
+given_to_check <- function(call) as.list(match.call(check_functions[[head_of(call)]], call))[-1L]
 
 forwards_dots <- function(call) any(vapply(as.list(call), identical, NA, quote(...)))
 
@@ -49,7 +49,7 @@ verify_checks <- function(code) {
   for (call in find_calls(code, names(check_functions))) {
     if (forwards_dots(call)) next
     formal <- formals(check_functions[[head_of(call)]])
-    given <- tryCatch(names(check_arguments(call)), error = function(error) "")
+    given <- tryCatch(names(given_to_check(call)), error = function(error) "")
     required <- setdiff(names(formal)[!nzchar(as.character(formal))], "...")
     if (!all(given %in% c(names(formal), check_options)) || !all(required %in% given)) {
       test_mistake(sprintf("the arguments of %s do not fit it.", head_of(call)))
@@ -60,7 +60,7 @@ verify_checks <- function(code) {
 plan_unseen <- function(code, frame) {
   calls <- if (head_of(code) %in% names(check_functions)) list(code) else unseen_checks(code)
   for (call in calls) {
-    given <- if (!forwards_dots(call)) check_arguments(call)
+    given <- if (!forwards_dots(call)) given_to_check(call)
     values <- lapply(given[names(given) %in% c("what", check_options)], function(value) {
       if (is.language(value)) quietly(eval(value, frame)) else value
     })

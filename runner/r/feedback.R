@@ -1,6 +1,7 @@
 # Sentences about calls and values, for a first-term student.
 
 longest_value <- 100L
+longest_input <- 60L
 
 shorten <- function(text, length) {
   text <- iconv(enc2utf8(paste(text, collapse = " ")), "UTF-8", "UTF-8", sub = "byte")
@@ -59,6 +60,11 @@ main_call <- function(origin) {
   calls <- running$calls[sort(origin$calls)]
   with_input <- Filter(function(call) call$has_input, calls)
   c(rev(with_input), Filter(function(call) call$is_call, calls), calls, list(NULL))[[1L]]
+}
+
+# What rests on no request, such as a look at a file, is most likely about the last one.
+likely_call <- function(origin) {
+  main_call(if (length(origin$calls)) origin else list(calls = length(running$calls)))
 }
 
 # "f(2) returned", "x is" or "After f(2), length(res) is".
@@ -159,7 +165,7 @@ unmet_text <- function(condition, frame) {
     value <- value_text(got$value)
     return(paste0(opening(got), " ", value, ", which does not pass this check.", null_advice(got)))
   }
-  call <- main_call(if (length(condition$calls)) condition else list(calls = length(running$calls)))
+  call <- likely_call(condition)
   if (is.null(call)) "" else sprintf("%s does not pass this check.", call$subject)
 }
 
@@ -170,8 +176,7 @@ no_error_text <- function(got) {
 
 # R's own message is not shown: it may quote the test.
 unusable_text <- function(origin) {
-  call <- main_call(if (length(origin$calls)) origin else list(calls = length(running$calls)))
-  subject <- or_else(call$subject, "Your code")
+  subject <- or_else(likely_call(origin)$subject, "Your code")
   sprintf("%s gave something that this check cannot use. Is it the right kind of result?", subject)
 }
 

@@ -49,8 +49,9 @@ class Folder:
                 self._stamps[name] = _stamp(path)
 
     def fresh_files(self) -> set[str]:
+        """Those that are neither the teacher's data nor left over."""
         given = {os.path.join(self.path, name) for name in self._data}
-        return {path for path in _files(self.path) if path not in given and any(_stamp(path)[:1])}
+        return {path for path in _files(self.path) if path not in given and _is_fresh(path)}
 
     def mark_as_left_over(self, but: Collection[str] = ()) -> None:
         """A test that lists the folder to see what a call wrote overlooks files dated 0."""
@@ -76,6 +77,13 @@ def _files(top: str) -> Iterator[str]:
                     pending.append(entry.path)
                 else:
                     yield entry.path
+
+
+def _is_fresh(path: str) -> bool:
+    try:
+        return os.stat(path).st_mtime_ns != 0
+    except OSError:
+        return False
 
 
 def _stamp(path: str) -> tuple[int, ...]:

@@ -156,7 +156,7 @@ likeness_of <- function(x) {
 
 # all.equal() picks its method by the class of its first argument, which a student may choose.
 # So the shapes must also agree the other way round.
-differences <- function(target, current, ..., tolerance = sqrt(.Machine$double.eps)) {
+differences <- function(target, current, ..., tolerance = default_tolerance) {
   target <- comparable(target)
   current <- comparable(current)
   if (...length() && !nzchar(c(names(list(...)), "")[[1L]])) tolerance <- ..1

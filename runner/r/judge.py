@@ -54,7 +54,10 @@ class Judge:
             self._judge.stop()  # It may be in the middle of a task.
             raise
         finally:
-            _side_by_side(self._close_solution, self._workers.finish_submission)
+            if self._solution:
+                _side_by_side(self._close_solution, self._workers.finish_submission)
+            else:
+                self._workers.finish_submission()
 
     def close(self) -> None:
         self._close_solution()
@@ -68,7 +71,7 @@ class Judge:
 
 
 def _side_by_side(first: Callable[[], None], second: Callable[[], None]) -> None:
-    """An R process takes some milliseconds to end."""
+    """Each ends an R process, which takes some milliseconds."""
     from threading import Thread
 
     thread = Thread(target=first)

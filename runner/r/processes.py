@@ -39,7 +39,7 @@ _JUDGE = (
     "counting",
     "checks",
     "source",
-    "patterns",
+    "searching",
     "feedback",
     "judge",
 )

@@ -1,7 +1,5 @@
 # Asking the worker, and making its answer look as if the student's code had run here.
 
-longest_input <- 60L
-
 # A failure is no error, nor even a condition, so that no test takes it for one that it expects.
 fail <- function(message, status = "error", ...) {
   fields <- list(message = message, status = status, ...)

@@ -1,5 +1,5 @@
 # Opens the line, greets, and runs the first message as code.
-# This file becomes one argument of R"s command line, so each statement keeps to one line.
+# This file becomes one argument of R's command line, so each statement keeps to one line.
 
 port <- as.integer(Sys.getenv("SAFE_CALL_PORT", "0"))
 if (port) requests <- socketConnection("127.0.0.1", port, FALSE, TRUE, "r+b", timeout = 1e6)

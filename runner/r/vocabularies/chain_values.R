@@ -223,13 +223,13 @@ expect_solution <- function(state) {
 
 # What comes first without a name depends on the step before.
 check_equal <- function(state, ...) {
-  expect_state(state, names(comparisons))
+  expect_state(state, names(comparers))
   expect_solution(state)
-  comparisons[[state$kind]](state, ...)
+  comparers[[state$kind]](state, ...)
   invisible(state)
 }
 
-comparisons <- list(
+comparers <- list(
   object = function(state, incorrect_msg = NULL, append = TRUE, eq_condition = "equivalent",
                     eq_fun = NULL) {
     compare_values(state, equality(eq_condition, eq_fun), incorrect_msg, append)

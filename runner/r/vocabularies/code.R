@@ -48,7 +48,10 @@ nodes_in <- function(node, names, nested = TRUE) {
 # Every call in the code, the outer ones first.
 all_calls <- function(code) {
   found <- level <- if (is.call(code)) list(code)
-  while (length(level <- unlist(lapply(level, calls_in), FALSE, FALSE))) found <- c(found, level)
+  while (length(level)) {
+    level <- unlist(lapply(level, calls_in), recursive = FALSE, use.names = FALSE)
+    found <- c(found, level)
+  }
   found
 }
 

@@ -105,7 +105,7 @@ run_expectations <- function(block, frame) {
 block_failed <- function(error, code, since) {
   if (!inherits(error, "expectation_failure")) do.call(fail, as_failure(error, code, since))
   origin <- origin_of(code, since)
-  call <- main_call(if (length(origin$calls)) origin else list(calls = length(running$calls)))
+  call <- likely_call(origin)
   names <- grep("^expect|^fail$", all.names(code), value = TRUE, perl = TRUE)
   message <- conditionMessage(error)
   if (identical(unique(names), "fail")) unmet(message)

@@ -38,7 +38,7 @@ title_of <- function(code) {
 
 # What a step takes by way of its ... depends on the step before.
 forwarded <- list(
-  check_equal = comparisons,
+  check_equal = comparers,
   check_output = list(check_script_output, check_run_output),
   check_error = list(check_script_error, check_run_error)
 )
