@@ -73,7 +73,7 @@ class Agenda:
         known = self._cases[self._current]
         if not known:
             known.update((each.key, each) for each in cases if final or not each.options.final)
-            self._examine_needs(known.values())
+            self._refuse_bad_needs(known.values())
         sizes = zip(self._cases, self._outlines, strict=True)
         total = sum(len(cases) or outline.checks for cases, outline in sizes)
         if total > self._planned:
@@ -105,7 +105,7 @@ class Agenda:
         needed = {each.key for case in cases for each in self._needed_by(case)}
         return [each.key for each in cases if not each.options.needs and each.key not in needed]
 
-    def _examine_needs(self, cases: Iterable[Case]) -> None:
+    def _refuse_bad_needs(self, cases: Iterable[Case]) -> None:
         for case in (each for each in cases if each.options.needs):
             needed = self._needed_by(case)
             is_later = any(each.options.hidden > case.options.hidden for each in needed)
@@ -173,15 +173,15 @@ class Agenda:
 
 
 def _check(case: Case, outcome: Outcome) -> Check:
-    points, hint, hidden, *_ = case.options
-    hint = hint or ("" if hidden else outcome.hint)  # An assertion's own may quote the input.
+    options = case.options
+    own_hint = "" if options.hidden else outcome.hint  # An assertion's may quote the input.
     return Check(
         case.title,
         outcome.status,
         outcome.message,
-        hint,
-        points,
-        hidden,
+        options.hint or own_hint,
+        options.points,
+        options.hidden,
         outcome.line,
         outcome.misconception,
     )

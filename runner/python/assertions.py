@@ -38,7 +38,8 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "True": lambda value, _: value,
     "False": lambda value, _: not value,
 }
-_METHODS = {
+# unittest's methods whose relation has another name: `assert...Equal`, and then the rest.
+_EQUAL_METHODS = {
     **dict.fromkeys(("", "List", "Tuple", "Dict", "Set", "Sequence", "MultiLine"), "Eq"),
     "Not": "NotEq", "NotAlmost": "NotEq", "Less": "LtE", "Greater": "GtE",
 }  # fmt: skip
@@ -78,7 +79,7 @@ def _arguments(frame: FrameType) -> list[Any]:
 
 def _from_method(frame: FrameType, name: str, error: BaseException) -> Comparison:
     stem = name.removesuffix("Equal")
-    relation = _METHODS.get(stem, stem) if stem != name else _OTHER_METHODS.get(name, name)
+    relation = (_EQUAL_METHODS if name.endswith("Equal") else _OTHER_METHODS).get(stem, stem)
     hint = str(frame.f_locals.get("msg") or "")
     if hint == str(error):  # The method has put its own words before it, or in its place.
         hint = hint.rpartition(" : ")[2] if " : " in hint else ""

@@ -15,7 +15,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 from unittest.mock import patch
 
-from runner.python import commands, tripwire
+from runner.python import commands, friendly, tripwire
 from runner.python.absent import Outcome
 from runner.python.importing import StudentModule, is_under
 from runner.python.outline import module_name
@@ -81,7 +81,7 @@ class _Detours:
     def run_path(self, path_name: Any, init_globals: Any = None, run_name: Any = None) -> _Names:
         file = _submitted(self._suite, path_name)
         if file not in self._program.sources:
-            self._examiner.fail(Outcome("failed", f"The file {file} is missing. Hand it in too."))
+            self._examiner.fail(Outcome("failed", friendly.missing_file(file)))
         names = {**(init_globals or {}), "__name__": run_name or "<run_path>"}
         self._in_worker("exec", self._program.sources[file], names)
         return names

@@ -8,6 +8,7 @@ from runner.wording import counted, cut
 from safe_call.python.client import Raised
 
 _LONGEST_TEXT = 300
+_LONGEST_LINE = 120
 _NONE = "A value is None here. A function without a return statement returns None."
 
 _SYNTAX = {
@@ -27,6 +28,7 @@ _SYNTAX = {
 _RUNNING = {
     "^(Name|UnboundLocal)Error": "Check the name's spelling, and that it is given a value first.",
     "NoneType": _NONE,
+    "object is not callable": "Look for a variable that has the same name as a function.",
     "^RecursionError": "A function keeps calling itself. Check that it reaches its base case.",
     "^EOFError": "Nobody types input while your code is graded. Use the function's parameters.",
     "^MemoryError": "It ran out of memory. Look for something that keeps growing.",
@@ -39,11 +41,16 @@ _RUNNING = {
 _PARAMETERS = r"takes (from )?\d+ |missing \d+ required|unexpected keyword|takes no arguments"
 
 
+def line_of(source: str, line: int) -> str:
+    """As a message quotes it. A worker may name a line that is not there."""
+    return cut("".join(source.split("\n")[line - 1 : line]).strip(), _LONGEST_LINE)
+
+
 def syntax_error(file: str, source: str, line: int, words: str) -> str:
-    text = "".join(source.split("\n")[line - 1 : line]).strip()
+    text = line_of(source, line)
     lines = (
         f"{file}:{line}: Python cannot read this line ({cut(words, _LONGEST_TEXT)}).",
-        f"    {cut(text, 120)}" if text else "",
+        f"    {text}" if text else "",
         _advice(_SYNTAX, words),
     )
     return "\n".join(filter(None, lines))
@@ -74,6 +81,10 @@ def missing(owner: str, name: str, defined: Iterable[str]) -> str:
     close = get_close_matches(name.lower(), by_letters, n=1, cutoff=0.75)
     guess = f" It has '{by_letters[close[0]]}': check the spelling." if close else ""
     return f"{owner} does not define '{name}'.{guess}"
+
+
+def missing_file(file: str) -> str:
+    return f"The file {file} is missing. Hand it in too."
 
 
 def not_a_function(name: str, kind: str) -> str:

@@ -36,6 +36,7 @@ _DETOURS = (
     "pty", "doctest", "InteractiveConsole", "InteractiveInterpreter", "cProfile", "trace",
     "timeit",
 )
+"""The words that give away a test file which runs code by other means than `import`."""
 # fmt: on
 
 

@@ -21,7 +21,7 @@ class Stage:
         data: Iterable[File],
         inside: str = "",
     ) -> None:
-        """`data` is the teacher's, and wins over `files`."""
+        """`data` is the teacher's, and wins over `files`. `inside` is where to make the folder."""
         self.nursery, self.settings = nursery, settings
         self.scratch = scratch.Scratch(inside)
         self._files, self._data = list(files), list(data)

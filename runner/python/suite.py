@@ -128,7 +128,7 @@ class Suite:
             return library
         if name in self.examiner.program.files:
             return self.examiner.program.module(name)
-        message = f"The file {name.replace('.', '/')}.py is missing. Hand it in too."
+        message = friendly.missing_file(f"{name.replace('.', '/')}.py")
         return self.examiner.absent(Outcome("failed", message))
 
     def close(self) -> None:

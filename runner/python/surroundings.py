@@ -29,6 +29,7 @@ _RELAYS = {
     "relay_logs": ("assertLogs", "assertNoLogs", "caplog", "addHandler"),
 }
 _REPLAYED = (("sys", "stdout"), ("sys", "stderr"))
+"""No worker needs a patch of these: what it prints is written to the judge's afterwards."""
 
 
 class Surroundings:
