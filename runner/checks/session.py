@@ -7,11 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from runner.checks import slips
-from runner.python import verdict
+from runner.python import friendly, verdict
 from runner.python.absent import Outcome
 from runner.report import Report, Status
-from runner.wording import cut
 
 if TYPE_CHECKING:
     from runner.budget import Budget
@@ -64,7 +62,6 @@ class Session:
 
     def open(self, stack: ExitStack) -> None:
         """Before any code of the student's runs."""
-        slips.refuse(self.examiner.sources)
         _running.append(self)
         stack.callback(_running.pop)
         texts = "\n".join(text for _, text in self.examiner.sources.values())
@@ -183,8 +180,8 @@ def quoted(message: str, place: Place | None) -> str:
     if not place:
         return message
     file, line = place
-    text = "".join(current().examiner.program.sources[file].split("\n")[line - 1 : line])
-    return f"{message}\n{file}:{line}: {cut(text.strip(), 120)}"
+    source = current().examiner.program.sources[file]
+    return f"{message}\n{file}:{line}: {friendly.line_of(source, line)}"
 
 
 def fail(

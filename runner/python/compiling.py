@@ -5,7 +5,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from runner.errors import broken_test_file
-from runner.python import naming, outline
+from runner.python import naming, outline, slips
 from runner.python.dependence import LIKELY_TASKS, Dependence
 from runner.python.rewriting import Uncountable, rewrite
 from runner.testfile import TestFile
@@ -35,6 +35,7 @@ def prepare(test_file: TestFile) -> Prepared:
     roots = {name.partition(".")[0] for name in (*modules, *users, *naming.DRAWING)}
     compiled = {}
     for number, each in enumerate(outlines.all):
+        slips.refuse(each, is_helper=number >= len(outlines.tests))
         dependence = Dependence(each, roots)
         if dependence.starred and not each.used.isdisjoint(LIKELY_TASKS):
             from runner.python import namesakes

@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Collection, Iterable, Iterator
+from unittest import TestCase
 
 from runner.python.outline import Function, Outline, bound_by, within
 
@@ -13,6 +14,8 @@ LIKELY_TASKS = frozenset((
 ))
 """The builtins that students are asked to write for themselves."""
 # fmt: on
+_ASSERTIONS = frozenset(name for name in vars(TestCase) if name.startswith("assert"))
+"""One of these without its `self.` is the teacher's slip, and not for a student to define."""
 _RUNNING = ("eval", "exec", "runpy", "run_module", "run_path", "subprocess")
 
 
@@ -21,7 +24,7 @@ class Dependence:
 
     def __init__(self, outline: Outline, modules: Collection[str]) -> None:
         self._modules = modules
-        self.free = outline.used - outline.bound - vars(builtins).keys()
+        self.free = outline.used - outline.bound - vars(builtins).keys() - _ASSERTIONS
         """What `import *` may bind. It never replaces a builtin or one of the file's own names."""
         self.names = {"submission", *_RUNNING}
         if "runner.checks" in outline.imports:

@@ -6,6 +6,7 @@ import unittest
 from collections import Counter
 from collections.abc import Generator
 from functools import partial
+from inspect import iscoroutinefunction
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -94,6 +95,10 @@ class _Plugin:
     def pytest_runtest_call(self, item: Any) -> None:
         if isinstance(item.instance, unittest.TestCase):
             compare_quickly(item.instance)
+        elif iscoroutinefunction(function := item.obj):  # pytest would need a plugin for it.
+            import asyncio
+
+            item.obj = lambda **fixtures: asyncio.run(function(**fixtures))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:

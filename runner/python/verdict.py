@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from types import ModuleType
+from unittest import TestCase
 
 from runner import checks, wording
 from runner.errors import NoGrade, broken_test_file
@@ -12,11 +13,12 @@ from runner.python import friendly
 from runner.python.absent import Outcome, Unavailable
 from runner.python.assertions import Comparison, comparison_in, frames_of
 from runner.python.calls import Call
-from runner.python.importing import StudentModule
+from runner.python.outline import within
 from runner.python.program import Program
 from runner.python.showing import without_addresses
 from runner.settings import Settings
 from safe_call.limits import Lost
+from safe_call.python.handles import is_handle
 
 Sources = Mapping[str, tuple[str, str]]
 """The origin and the text of each of the teacher's sources, by the file name in its code."""
@@ -48,8 +50,10 @@ def of_error(
             return of_raising(call, program)
     if connection.raised and connection.raised.error is error:
         return Outcome("error", f"Your code raised {friendly.exception(connection.raised)}")
-    if is_mistake(error):
+    if is_mistake(error) or _is_never_set(error, sources):
         raise mistake(error, sources)
+    if problem := _framework_refuses(error, sources):
+        raise broken_test_file(next(iter(sources.values()))[0], None, problem)
     values = settings.shows_values(connection.had_input)
     failed = isinstance(error, AssertionError) or type(error).__name__ == "Failed"  # pytest's
     if comparison := comparison_in(error) or _not_raised(error):
@@ -77,8 +81,8 @@ def of_raising(call: Call, program: Program) -> Outcome:
         return Outcome("error")
     lines = [f"{call} raised {friendly.exception(raised)}"]
     if raised.file in program.sources and raised.line > 0:
-        text = "".join(program.sources[raised.file].split("\n")[raised.line - 1 : raised.line])
-        lines.append(f"{raised.file}:{raised.line}: {wording.cut(text.strip(), 120)}")
+        text = friendly.line_of(program.sources[raised.file], raised.line)
+        lines.append(f"{raised.file}:{raised.line}: {text}")
     lines.append(friendly.advice(raised, len(call.args)))
     line = raised.line if raised.file == program.submission.name and raised.line > 0 else None
     return Outcome("error", "\n".join(lines).strip(), line=line)
@@ -88,7 +92,7 @@ def is_mistake(error: BaseException) -> bool:
     """Whether no result of the submission's could have caused it."""
     if isinstance(error, AttributeError):
         owner, name = error.obj, str(error.name)
-        is_library = type(owner) is ModuleType and not isinstance(owner, StudentModule)
+        is_library = type(owner) is ModuleType  # A student's is of a subclass.
         is_library |= type(owner).__module__.startswith("runner.checks.source")
         return is_library or (name.startswith("assert") and hasattr(type(owner), "assertEqual"))
     if isinstance(error, TypeError):
@@ -104,9 +108,42 @@ def mistake(error: BaseException, sources: Sources) -> NoGrade:
     if type(error) is TypeError and (found := re.match(_MISCALLED, str(error))):
         problem = f"the arguments of {found[1].rpartition('.')[2]} do not fit it."
         return broken_test_file(sources[file][0], line, problem)
-    name = getattr(error, "name", None) if is_mistake(error) else None
+    names_no_answer = is_mistake(error) or _is_never_set(error, sources)
+    name = getattr(error, "name", None) if names_no_answer else None
     problem = f"{type(error).__name__} for '{name}'" if name else type(error).__name__
     return broken_test_file(sources[file][0], line, f"it raised {problem}.")
+
+
+def _is_never_set(error: BaseException, sources: Sources) -> bool:
+    """Whether a check has read `self.name`, and no line of the teacher's could have set it."""
+    if not isinstance(error, AttributeError) or is_handle(error.obj):
+        return False
+    is_test = isinstance(error.obj, TestCase) or type(error.obj).__name__.startswith("Test")
+    selves = (frame.f_locals.get("self") for frame, _ in frames_of(error))
+    if not is_test or not any(each is error.obj for each in selves):
+        return False
+    for node in within(ast.parse(text) for _, text in sources.values()):
+        match node:
+            case ast.Attribute(_, error.name, ast.Store()) | ast.Name(error.name, ast.Store()):
+                return False
+            case ast.Name("setattr") | ast.Attribute(_, "__dict__") | ast.Constant(error.name):
+                return False
+            case ast.Call(_, given, named):
+                passed = (*given, *(each.value for each in named))
+                if any(isinstance(each, ast.Name) and each.id == "self" for each in passed):
+                    return False  # The submission may be meant to set it.
+    return True
+
+
+def _framework_refuses(error: BaseException, sources: Sources) -> str | None:
+    """What is wrong, if unittest or pytest cannot work with how a check or a fixture is written."""
+    if isinstance(error, TypeError) and not _place(error, sources):
+        found = re.match(r"([\w.]+)\(\) (missing|takes)", str(error))
+        return found and f"{found[1]} cannot be called with the parameters that it has."
+    found = re.match(r'Fixture "(\w+)" called directly', str(error))
+    if found and type(error).__name__ == "Failed":
+        return f"the fixture {found[1]} is called. Name it as a parameter instead."
+    return None
 
 
 def _place(error: BaseException, sources: Sources) -> tuple[str, int] | None:

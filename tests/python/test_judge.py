@@ -1,30 +1,11 @@
 """Test files as teachers write them, graded by a real judge."""
 
-import time
-from contextlib import closing
-from textwrap import dedent
-
 import pytest
 
-from runner import submission
-from runner.budget import Budget
 from runner.errors import NoGrade, Refused
-from runner.python import beside, open_judge
-from runner.settings import Settings
-from runner.submission import File
-from runner.testfile import TaskTests, TestFile
+from runner.python import beside
+from runner.testfile import TaskTests
 from tests.support import EXAMPLES, evaluate, write
-
-
-@pytest.fixture(scope="module")
-def grade():
-    def grade(tests, code, seconds=10, **extras):
-        handed_in = submission.assemble([File("work.py", dedent(code).encode())], "python")
-        test_file = TestFile("python", "tests.py", dedent(tests), **extras)
-        return judge.judge(handed_in, test_file, Budget(seconds, time.monotonic() + 60))
-
-    with closing(open_judge(Settings())) as judge:
-        yield grade
 
 
 def checks(report):

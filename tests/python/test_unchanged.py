@@ -1,32 +1,22 @@
 """Test files that were written for plain unittest or pytest, and know nothing of a worker."""
 
-import time
-from contextlib import closing
 from textwrap import dedent, indent
 
 import pytest
 
-from runner import submission
-from runner.budget import Budget
 from runner.errors import NoGrade
-from runner.python import open_judge
-from runner.settings import Settings
 from runner.submission import File
-from runner.testfile import TestFile
 from tests.support import checks_of, evaluate, write
 
 
-@pytest.fixture(scope="module")
-def grade():
-    def grade(tests, code, seconds=10, **extras):
-        files = code if isinstance(code, dict) else {"answer.py": code}
-        handed_in = [File(name, dedent(text).encode()) for name, text in files.items()]
-        test_file = TestFile("python", "tests.py", dedent(tests), **extras)
-        budget = Budget(seconds, time.monotonic() + 60)
-        return judge.judge(submission.assemble(handed_in, "python"), test_file, budget)
+@pytest.fixture
+def grade(grade):
+    """These test files know the student's file as `answer`."""
 
-    with closing(open_judge(Settings())) as judge:
-        yield grade
+    def renamed(tests, code, *args, **extras):
+        return grade(tests, {"answer.py": code} if type(code) is str else code, *args, **extras)
+
+    return renamed
 
 
 def checks(report):
