@@ -54,7 +54,10 @@ class Nursery:
         self._control.send(order)
 
     def worker(self, sandbox: Sandbox, environment: Mapping[str, str]) -> Worker:
-        """A new worker, which may read Python and its packages besides what the sandbox names."""
+        """A new worker, which may read Python and its packages besides what the sandbox names.
+
+        Each `environment` must set the same variables: a worker keeps those of the first.
+        """
         prefixes = host.runtime_under(sys.prefix, sys.base_prefix)
         sandbox = sandbox._replace(runtime=(*sandbox.runtime, *prefixes, *_search_path()))
         environment = {**environment, **_ENVIRONMENT}

@@ -19,7 +19,7 @@ from safe_call.python.client import raised_from
 from safe_call.worker import Output, starting
 
 _MOST_LOSSES = 25
-"""After so many, only definitions are still run; after twice as many, nothing is."""
+"""After so many, only definitions are still run; after twice as many, only harmless ones."""
 
 _Statement = tuple[str, int]
 
@@ -133,7 +133,9 @@ class Program:
 
     def _load(self, budget: Budget) -> None:
         lines = (line for source in self.sources.values() for line in source.split("\n"))
-        shares = budget.for_loading().shares(sum(line[:1].isalpha() for line in lines))
+        # Most definitions of functions are harmless, and the worker asks no time for them.
+        statements = sum(line[:1].isalpha() and not line.startswith("def ") for line in lines)
+        shares = budget.for_loading().shares(statements)
         self._deadline = budget.deadline
         while True:
             self._shares, self._begun = shares, {}

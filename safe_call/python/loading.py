@@ -176,4 +176,4 @@ def _is_harmless(statement: object) -> bool:
     parameters = (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg)
     annotations = (each.annotation for each in parameters if each)
     heading = (*given.defaults, *given.kw_defaults, *annotations, statement.returns)
-    return all(each is None or isinstance(each, _ast.Constant) for each in heading)
+    return all(each is None or isinstance(each, _ast.Constant | _ast.Name) for each in heading)

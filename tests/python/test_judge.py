@@ -217,6 +217,13 @@ def test_a_syntax_error_costs_its_section_or_else_everything(grade):
         grade("import submission\ndef test_it(): pass", code)
 
 
+def test_an_unknown_name_in_a_heading_costs_only_that_function(grade):
+    tests = "import submission\ndef test_f(): submission.f(1)\ndef test_g(): submission.g(1)"
+    report = grade(tests, "def f(x: Int): pass\ndef g(x: int = 0) -> None: pass")
+    assert [check.status for check in checks(report)] == ["failed", "passed"]
+    assert report.notes[0].startswith("work.py:1: this line raised NameError")
+
+
 @pytest.mark.parametrize("second", ["global x", "from __future__ import annotations", "return x"])
 def test_a_file_that_python_refuses_as_a_whole_is_refused(grade, second):
     with pytest.raises(Refused, match=r"work\.py:2"):
