@@ -11,6 +11,9 @@ check <- function(call, what, verdict, ...) {
     plan_check(finding)
     return(invisible(TRUE))
   }
+  if (isTRUE(running$in_check)) return(inner_check(finding, verdict))
+  running$in_check <- TRUE
+  on.exit(running$in_check <- FALSE)
   failed <- function(condition) as_failure(condition, call, since)
   outcome <- if (!finding$left_out) {
     tryCatch(as_outcome(verdict), error = failed, runner_failure = failed)
@@ -25,6 +28,15 @@ check <- function(call, what, verdict, ...) {
   finding[names(outcome)] <- outcome
   send(kind = "check", finding = c(finding, list(calls = as.list(calls), after = after)))
   invisible(identical(outcome$status, "passed"))
+}
+
+# One inside another, as in a test_that() block, was not counted: it is a part of the outer one.
+inner_check <- function(finding, verdict) {
+  is_secret <- finding$hidden || finding$left_out
+  if (is_secret) test_mistake("hidden and final belong on the block around this check.")
+  outcome <- as_outcome(verdict)
+  if (outcome$status != "passed") do.call(fail, outcome)
+  invisible(TRUE)
 }
 
 as_outcome <- function(problem) {

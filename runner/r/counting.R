@@ -38,25 +38,6 @@ is_plain_statement <- function(code) {
   !any(vapply(as.list(code)[names(code) %in% check_options], is.language, NA))
 }
 
-verify_checks <- function(code) {
-  names <- all.names(code)
-  for (name in setdiff(names[startsWith(names, "check")], grading$tests$checking)) {
-    is_typo <- grepl("^check[A-Z]", name) && name != running$task$name &&
-      length(agrep(name, names(check_functions), max.distance = 2L, ignore.case = TRUE)) &&
-      !name %in% assigned_in(grading$tests$code)
-    if (is_typo && nchar(name) > 7L) test_mistake(sprintf("%s is not a check function.", name))
-  }
-  for (call in find_calls(code, names(check_functions))) {
-    if (forwards_dots(call)) next
-    formal <- formals(check_functions[[head_of(call)]])
-    given <- tryCatch(names(given_to_check(call)), error = function(error) "")
-    required <- setdiff(names(formal)[!nzchar(as.character(formal))], "...")
-    if (!all(given %in% c(names(formal), check_options)) || !all(required %in% given)) {
-      test_mistake(sprintf("the arguments of %s do not fit it.", head_of(call)))
-    }
-  }
-}
-
 plan_unseen <- function(code, frame) {
   calls <- if (head_of(code) %in% names(check_functions)) list(code) else unseen_checks(code)
   for (call in calls) {

@@ -34,6 +34,7 @@ value_text <- function(x, length = longest_value, exact = FALSE) {
   if (is.language(x)) return(shorten(code_text(x), length))
   if (is_handle(x) || !is_data(x)) return(kind_of(x))
   if (length(dim(x)) > 1L) return(paste(kind_of(x), "with", size_of(x)))
+  if (is.array(x)) x <- c(x) # A table of one variable reads best as a named vector.
   if (inherits(x, c("factor", "Date", "POSIXt"))) {
     labels <- value_text(as.character(x[seq_len(min(length(x), length))]), length)
     return(sprintf("%s(%s)", if (is.factor(x)) "factor" else paste0("as.", class(x)[1L]), labels))
@@ -49,7 +50,7 @@ call_text <- function(name, arguments, spelled) {
     is_named <- is.function(arguments[[i]]) && length(spelled) >= i
     if (is_named) shorten(code_text(spelled[[i]]), longest_input) else input_text(arguments[[i]])
   }, "")
-  labels <- or_else(names(arguments), character(length(arguments)))
+  labels <- labels_of(arguments)
   sprintf("%s(%s)", name, toString(paste0(labels, ifelse(nzchar(labels), " = ", ""), texts)))
 }
 
@@ -179,6 +180,11 @@ unusable_text <- function(origin) {
   subject <- or_else(likely_call(origin)$subject, "Your code")
   sprintf("%s gave something that this check cannot use. Is it the right kind of result?", subject)
 }
+
+no_file_text <- paste(
+  "This check reads a file that is not there.",
+  "If your code is not meant to write one, please tell your teacher."
+)
 
 source_text <- function(fname, wanted, negate) {
   place <- if (is.null(fname)) "Your code" else paste("The body of", fname)

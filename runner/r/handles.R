@@ -58,7 +58,7 @@ as_handle <- function(about, label, by_name = FALSE) {
 argument <- function(value, code, frame) {
   if (!length(all.vars(code))) return(value)
   tryCatch(value, runner_failure = function(failure) {
-    if (!any(failure$undefined %in% all.vars(code))) stop(failure)
+    if (!any(failure$undefined %in% all.vars(code))) do.call(fail, unclass(failure))
     variables <- mget(intersect(all.vars(code), names(frame)), frame)
     filled <- do.call(substitute, list(code, Filter(is.atomic, variables)))
     structure(list(filled), class = "runner_code")

@@ -37,6 +37,7 @@ _JUDGE = (
     "methods",
     "steps",
     "counting",
+    "slips",
     "checks",
     "source",
     "searching",

@@ -17,7 +17,8 @@ ask <- function(request, subject, has_input = FALSE, is_call = FALSE) {
   reply <- exchange(request, subject, to)
   while (!is.null(reply[["callback"]])) reply <- exchange(run_callback(reply, to), subject, to)
   if (!is.null(reply[["problem"]])) {
-    fail(problem_text(reply, subject, request$name), undefined = request$name)
+    name <- or_else(request$name, head_of(request$code))
+    fail(problem_text(reply, subject, name), undefined = request$name)
   }
   for (signal in reply[["signals"]]) resignal(signal)
   if (!is.null(reply[["error"]])) {
@@ -50,6 +51,7 @@ exchange <- function(request, subject, to) {
 problem_text <- function(reply, subject, name) {
   switch(one_string(reply[["problem"]]),
     missing = sprintf("Your file does not define %s. Check its spelling.", name),
+    blank = sprintf("The body of %s is still empty.", name),
     gone = paste(subject, "needs an object that was lost when an earlier call went wrong."),
     sprintf("%s gave a result that cannot be checked: %s.", subject, one_string(reply[["detail"]]))
   )

@@ -23,8 +23,16 @@ is_trial_call <- function(source) {
   vapply(source$statements, head_of, "") %in% intersect(tasks, source$defines)
 }
 
+# Students open each task with rm(list = ls()), which would cost them the tasks above it.
+clears_other_tasks <- function(source) {
+  if (length(grading$tests$tasks) < 2L || !mentions(source$statements, "ls")) return(FALSE)
+  texts <- vapply(source$statements, code_text, "")
+  grepl("^(rm|remove)\\(list = ls\\((all[.a-z]* = T(RUE)?)?\\)\\)$", texts)
+}
+
 statements_to_run <- function(source) {
-  unname(Map(list, seq_along(source$places), first_lines(source$places))[!source$is_trial])
+  is_skipped <- source$is_trial | clears_other_tasks(source)
+  unname(Map(list, seq_along(source$places), first_lines(source$places))[!is_skipped])
 }
 
 submitted_code <- function() {

@@ -98,7 +98,8 @@ as_failure <- function(condition, code, since) {
   if (!length(origin$calls) && is_independent(code)) {
     test_mistake("it stopped with an error.", detail = error)
   }
-  list(message = unusable_text(origin), status = "failed")
+  lacks_file <- startsWith(error, "cannot open")
+  list(message = if (lacks_file) no_file_text else unusable_text(origin), status = "failed")
 }
 
 is_independent <- function(code) {

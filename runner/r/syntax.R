@@ -10,6 +10,8 @@ is_definition <- function(code) is_assignment(code) && head_of(code[[3L]]) == "f
 
 mentions <- function(code, names) any(all.names(code) %in% names)
 
+labels_of <- function(parts) or_else(names(parts), character(length(parts)))
+
 # The parts of a call that are calls themselves.
 calls_in <- function(code) {
   parts <- as.list(code)

@@ -33,6 +33,7 @@ _SENTENCES = {
     "unrecognized escape|used without hex digits": (
         "a backslash in quotes must be doubled. In a path, write / instead."
     ),
+    "zero-length variable name": "``` belongs to R Markdown. Hand in only the R code.",
     "unexpected end of input": "the last statement is not finished.",
     "unexpected (.*)": "R did not expect {0} here.",
 }
@@ -49,7 +50,7 @@ def bare(text: str) -> str:
 
 
 def readable_part(name: str, text: str, parse: Parser) -> tuple[str, list[str]]:
-    """The text with each section that R cannot read left empty, and a note for each."""
+    """The text with only the marker left of each section that R cannot read, and notes on that."""
     parts: list[str] = []
     notes, offset = [], 0
     for _, part in header.sections(text):
@@ -59,7 +60,7 @@ def readable_part(name: str, text: str, parse: Parser) -> tuple[str, list[str]]:
             if not parts:
                 raise Refused(problem)
             notes.append(f"{problem}\n{header.SECTION_LEFT_OUT}")
-            part = "\n" * lines
+            part = part.partition("\n")[0] + "\n" * lines
         parts.append(part)
         offset += lines
     return "".join(parts), notes
@@ -69,7 +70,7 @@ def explain(name: str, text: str, complaint: str, offset: int = 0) -> str:
     """`offset` lines of the file come before `text`."""
     lines = text.rstrip().split("\n")
     line, reason = place_of(complaint)
-    line = min(line or _line_of_escape(lines, complaint), len(lines))
+    line = min(line or _likely_line(lines, complaint), len(lines))
     if unclosed := _unclosed(text, reason):
         line = text.count("\n", 0, unclosed.start()) + 1
         sentence = f"the {unclosed[0][0]} on this line is never closed."
@@ -95,11 +96,11 @@ def _sentence(reason: str) -> str:
     return f"{cut(reason, 200)}."
 
 
-def _line_of_escape(lines: list[str], complaint: str) -> int:
-    """Before version 4.3, R names the faulty escape but not its line."""
+def _likely_line(lines: list[str], complaint: str) -> int:
+    """R names no line for an empty name in backticks nor, before version 4.3, for a bad escape."""
     escape = re.match(r"'(\\.)", complaint)
-    holding = (n for n, line in enumerate(lines, 1) if escape and escape[1] in line.split("#")[0])
-    return next(holding, 1)
+    culprit = escape[1] if escape else "``"
+    return next((n for n, line in enumerate(lines, 1) if culprit in line.split("#")[0]), 1)
 
 
 def _unclosed(text: str, reason: str) -> re.Match[str] | None:

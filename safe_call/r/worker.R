@@ -3,7 +3,7 @@
 # A request is a list whose `action` names one of `actions`. Its reply has one of these:
 #   value     the result, with a handle for each part that is not data
 #   error     the condition that was raised, and its `line` in the script
-#   problem   "missing", "gone" or "unfit": why there is no result
+#   problem   "missing", "blank", "gone" or "unfit": why there is no result
 #   callback  the number of a function of the caller's, to be called with `arguments`
 
 most_signals <- 100L
@@ -85,6 +85,7 @@ actions <- list(
     packed(or_else(results[[as.character(request$index)]], give_up("gone")))
   },
   evaluate = function(request) {
+    if (calls_blank(request)) give_up("blank")
     frame <- list2env(unpack(request$values), parent = variables(request$before))
     if (length(request$seed) == 1L) set.seed(request$seed)
     if (length(request$seed) > 1L) assign(".Random.seed", request$seed, globalenv())
@@ -94,6 +95,15 @@ actions <- list(
   },
   likeness = function(request) packed(observe(likeness(unpack(request$value))))
 )
+
+# A function whose braces are empty gives NULL, of which much holds: all(NULL > 0), for one.
+calls_blank <- function(request) {
+  if (!is.call(request$code) || !is.name(request$code[[1L]])) return(FALSE)
+  name <- as.character(request$code[[1L]])
+  callee <- if (!name %in% names(request$values)) globalenv()[[name]]
+  code <- if (is.function(callee)) body(callee)
+  is.call(code) && length(code) == 1L && identical(code[[1L]], quote(`{`))
+}
 
 variables <- function(index) {
   if (is.null(index)) return(globalenv())

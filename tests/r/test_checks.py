@@ -166,6 +166,14 @@ def test_a_slip_is_not_the_error_that_a_test_expects(grade, body):
     assert marks(grade(f"f <- function(x) {body}", tests)) == "--"
 
 
+@pytest.mark.parametrize("g", ["", "g <- function(x) quit()", "g <- function(x) {}"])
+def test_a_failure_in_an_argument_is_not_the_error_that_a_test_expects(grade, g):
+    tests = "y <- 1; checkError(f(g(y))); x <- g(1); checkError(f(x)); checkEquals(f(x), 2)"
+    report = grade(f"{DOUBLE}\n{g}", tests)
+    assert marks(report) == "---"
+    assert "cannot use" not in said(report)
+
+
 def test_an_error_may_be_about_a_name_that_the_test_passed(grade):
     answer = "f <- function(name) get(name)\ng <- function(d, column) eval(substitute(column), d)"
     assert marks(grade(answer, "checkError(f('absent')); checkError(g(cars, absent))")) == "++"

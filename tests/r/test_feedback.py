@@ -26,6 +26,11 @@ def test_differences(grade, result, expected, words):
     assert words in said(grade(f"f <- function(x) {result}", f"checkEquals(f(1), {expected})"))
 
 
+def test_a_table_is_shown_with_its_labels(grade):
+    report = grade("f <- function(x) table(x[-1])", "x <- c('a', 'a'); checkEquals(f(x), table(x))")
+    assert "returned c(a = 1), expected c(a = 2)" in said(report)
+
+
 @pytest.mark.parametrize(
     ("setting", "shown"), [("auto", {"11", "22"}), ("all", {"11", "22", "33"}), ("none", set())]
 )
@@ -47,6 +52,7 @@ def test_which_values_are_shown(grade, setting, shown):
         ("if (x = 1) 2", "write =="),
         ("y <- \u201ctext\u201d", "Retype quotes"),
         ('setwd("C:\\Users")', "a backslash in quotes must be doubled"),
+        ("```{r}", "belongs to R Markdown"),
         ("y <- ____", "a blank is still to be filled in"),
     ],
 )

@@ -71,7 +71,29 @@ def test_an_empty_result_matches_no_values(grade):
     tests = """r <- f(); checkTrue(all(r == 1:3)); checkTrue(!any(f() != 1:3))
         near <- max(abs(r - 1:3)) < 0.1; checkTrue(near); checkTrue(!all(r == 3:1))"""
     assert marks(grade("f <- function() 1:3", tests)) == "++++"
-    assert marks(grade("f <- function() {}", tests)) == "----"
+    assert marks(grade("f <- function() c()", tests)) == "----"
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "r <- f(1:3); checkTrue(all(r > 0))",
+        "checkTrue(!anyNA(f(1:3)))",
+        "checkEquals(length(f(c())), 0)",
+        "checkTrue(all(unlist(lapply(1:3, f)) > 0))",
+        "test_that('a', expect_silent(f(1)))",
+        "ex() %>% check_fun_def('f') %>% check_call(1) %>% check_result()",
+    ],
+)
+def test_a_function_left_blank_earns_nothing(grade, tests):
+    assert marks(grade("f <- function(x) x", tests)) == "+"
+    report = grade("f <- function(x) {\n  # Your code\n}", tests)
+    assert (marks(report), said(report)) == ("-", "The body of f is still empty.")
+
+
+def test_a_result_may_be_a_function_that_does_nothing(grade):
+    answer = "log <- function(x) {}\nlogger <- function() function(x) {}"
+    assert marks(grade(answer, "log <- logger(); checkTrue(is.null(log(1)))")) == "+"
 
 
 def test_all_of_a_rightly_empty_result_holds(grade):

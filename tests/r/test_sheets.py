@@ -108,6 +108,13 @@ def test_a_syntax_error_above_the_sections_is_refused(grade):
     assert (report.score, report.max_score) == (0, 2)
 
 
+@pytest.mark.parametrize("clearing", ["rm(list=ls())", "remove(list = ls(all.names = TRUE))"])
+def test_clearing_the_workspace_costs_no_other_task(grade, clearing):
+    tests = {"f": "checkTrue(f() == 1)", "g": "checkTrue(g() == 2 && !exists('y'))"}
+    answer = f"f <- function() 1\n{clearing}\ng <- function() 2; y <- 1; rm(y)"
+    assert marks(grade(answer, tests)) == "++"
+
+
 def test_a_trial_call_runs_only_where_the_task_has_no_function(grade):
     tests = {"f": "f(); checkEquals(n, 1)", "plot": "checkTrue(file.exists('Rplots.pdf'))"}
     answer = "n <- 0\nf <- function() n <<- n + 1\nf()\nplot(1)"
@@ -119,6 +126,11 @@ def test_a_trial_call_runs_only_where_the_task_has_no_function(grade):
     [
         "checkEquals(f(1), 2,, 'SECRET' 'b')",
         "checkEqals(f(1), 'SECRET')",
+        "CheckEquals(f(1), 'SECRET')",
+        "for (i in 1:2) checkFalse(f(i) == 'SECRET')",
+        "expect_equal(f(1), 'SECRET')",
+        "checkVariableExists(f, 'SECRET')",
+        "checkSourceContains('SECRET', fname = f)",
         "checkEquals(f(1), 'SECRET', hnt = 'a')",
         "checkEquals(f('SECRET'))",
         "checkEquals(f(1), 'SECRET', points = 'two')",
@@ -148,6 +160,17 @@ def test_a_mistake_in_the_tests_is_no_grade_and_names_its_line(grade, mistake):
 )
 def test_a_result_that_breaks_the_test_is_the_students_fault(grade, tests):
     assert marks(grade("f <- function() 1", tests)) == "-"
+
+
+@pytest.mark.parametrize("name", ["checkSum", "checkType", "checkTime"])
+def test_a_students_function_may_be_named_like_a_check(grade, name):
+    for tests in (f"checkTrue({name}(1)); {name}(2)", f"r <- {name}(1); checkTrue(r)"):
+        assert marks(grade(f"{name} <- function(x) TRUE", tests)) == "+"
+
+
+def test_a_file_that_the_test_cannot_open_is_named_as_the_cause(grade):
+    report = grade("f <- nrow", "days <- read.csv('days.csv'); checkEquals(f(days), 7)")
+    assert "reads a file that is not there" in said(report)
 
 
 def test_a_missing_package_is_no_grade(grade):

@@ -65,7 +65,8 @@ check_ggplot <- function(state, index = 1, all_fail_msg = NULL, ..., check = nam
   options <- list(...)
   option <- function(form, part) options[[sprintf(form, part)]]
   known <- outer(c("check_%s", "exact_%s", "%s_fail_msg"), names(plot_parts), sprintf)
-  if (!all(labels_of(options) %in% known, check %in% names(plot_parts))) report_misfit(sys.call())
+  fits <- all(labels_of(options) %in% known, check %in% names(plot_parts))
+  if (!fits) report_misfit("check_ggplot")
   solution <- in_solution(state, nth(plot_nodes(state$solution), index))
   student <- nth(plot_nodes(state$student), index)
   if (is.null(student)) complain(state, lacking("use", "ggplot()", index), all_fail_msg, TRUE)

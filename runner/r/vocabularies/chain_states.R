@@ -113,7 +113,9 @@ check_correct <- function(...) {
 }
 
 success_msg <- function(msg, praise = FALSE) {
-  if (!running$counting) send(kind = "praise", text = paste(msg, collapse = " "))
+  if (running$counting) return()
+  if (inherits(msg, "chain_state")) test_mistake("success_msg cannot be a step of a chain.")
+  send(kind = "praise", text = paste(msg, collapse = " "))
 }
 
 override_solution <- function(state, code = NULL, ...) {

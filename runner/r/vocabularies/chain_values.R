@@ -27,6 +27,7 @@ complain_of_error <- function(state, run, custom, append) {
 }
 
 zoom_on_variable <- function(state, kind, name, custom, append) {
+  if (!is.character(name) || length(name) != 1L) test_mistake("it needs one name, in quotes.")
   is_defined <- function() {
     name %in% c(names(state$overrides), grading$solution$defines) ||
       isTRUE(ask(list(action = "exists", name = name, to = "solution"), name))

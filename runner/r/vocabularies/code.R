@@ -26,8 +26,6 @@ arguments_of <- function(code) {
   arguments[!vapply(arguments, is_gap, NA)]
 }
 
-labels_of <- function(parts) or_else(names(parts), character(length(parts)))
-
 part_of <- function(node, index) {
   places <- if (head_of(node$code) == "{") attr(node$code, "srcref")
   line <- if (index <= length(places)) places[[index]][[7L]] else node$line
@@ -120,12 +118,16 @@ spelling <- function(code) {
 
 same_code <- function(a, b) spelling(plain(unpipe(a))) == spelling(plain(unpipe(b)))
 
-# A formula is compared as code, so that the order of its terms does not matter.
+# A formula is compared as code, so that the order of its terms does not matter. A matrix's shape
+# is only an attribute to R, but always counts.
 same_value <- function(expected, got, ...) {
+  if (is.array(expected) && is.array(got) && !has_same_extents(expected, got)) return(FALSE)
   formulas <- lapply(list(expected, got), formula_code)
   if (!any(vapply(formulas, is.null, NA))) return(same_code(formulas[[1L]], formulas[[2L]]))
   isTRUE(tryCatch(differences(expected, got, ...), error = function(error) FALSE))
 }
+
+has_same_extents <- function(a, b) identical(as.vector(attr(a, "dim")), as.vector(attr(b, "dim")))
 
 formula_code <- function(x) {
   if (!is_handle(x)) return(if (inherits(x, "formula")) as.call(as.list(x)))

@@ -25,7 +25,6 @@ with_vocabularies <- function(tests, request) {
   tests$variables <- do.call(c, lapply(used, `[[`, "variables"))
   ours <- c(tests$words, tests$variables, check_functions)
   tests$defined <- c(names(ours), assigned_in(tests$code))
-  loading <- c("library", "require", "source")
   tests$loads_more <- mentions(without_packages(tests$code, tests), loading)
   tests$setup$statements <- lapply(tests$setup$statements, without_packages, tests)
   tests$tasks <- lapply(seq_along(tests$tasks), function(number) {
@@ -144,7 +143,8 @@ pipe <- function(lhs, rhs) {
 verify_arguments <- function(calls, words) {
   calls <- Filter(Negate(forwards_dots), calls[vapply(calls, callee_of, "") %in% names(words)])
   for (call in calls) {
-    if (is.null(quietly(match.call(words[[callee_of(call)]], call)))) report_misfit(call)
+    word <- callee_of(call)
+    if (is.null(quietly(match.call(words[[word]], call)))) report_misfit(word)
   }
   calls
 }
@@ -154,10 +154,6 @@ with_inputs <- function(code) {
   is_piped <- head_of(code) == "%>%" && head_of(code[[3L]]) != "{"
   if (is_piped) code[[3L]] <- piped_into(code[[3L]], quote(.))
   if (is.call(code) && mentions(code, "%>%")) map_calls(code, with_inputs) else code
-}
-
-report_misfit <- function(call) {
-  test_mistake(sprintf("the arguments of %s do not fit it.", callee_of(call)))
 }
 
 # An unknown name would be taken for the student's, and so cost them the check.

@@ -41,27 +41,41 @@ line_of_part <- function(line, code) {
 }
 
 line_where <- function(ex, ..., message = "") {
-  locate(ex, tests_in(...), message, substitute(message), parent.frame(), identity)
+  locate(ex, conditions_in(...), message, substitute(message), parent.frame(), identity)
 }
 
 lines_after <- function(ex, ..., message = "") {
   onwards <- function(index) index:length(for_checkr(ex)$lines)
-  locate(ex, tests_in(...), message, substitute(message), parent.frame(), onwards)
+  locate(ex, conditions_in(...), message, substitute(message), parent.frame(), onwards)
 }
 
-# A line on which a test cannot be evaluated is not the one that is looked for.
-locate <- function(ex, tests, message, written, frame, keep) {
+conditions_in <- function(...) {
+  conditions <- as.list(substitute(list(...)))[-1L]
+  if (any(vapply(conditions, is.character, NA))) {
+    test_mistake("a text is no condition. Compare with ==, and name a message with message =.")
+  }
+  conditions
+}
+
+# A line on which a condition cannot be evaluated is not the one that is looked for.
+locate <- function(ex, conditions, message, written, frame, keep) {
   ex <- for_checkr(ex)
   if (failed(ex)) return(ex)
   for (index in seq_along(ex$lines)) {
     scope <- test_scope(ex$lines[[index]], frame)
-    unmet <- Position(function(test) !isTRUE(quietly(all_true(eval(test, scope)))), tests)
+    unmet <- Position(function(condition) !isTRUE(quietly(holds(condition, scope))), conditions)
     if (is.na(unmet)) return(result("ok", lines = ex$lines[keep(index)]))
   }
   missed(ex, filled_in(message, written, scope), "No line of your code does what is asked for.")
 }
 
-all_true <- function(x) is.logical(x) && length(x) > 0L && all(as.vector(x))
+# A condition may also be written as a test. One that only objects gives NULL where it does not.
+holds <- function(condition, scope) {
+  found <- eval(condition, scope)
+  if (head_of(condition) %in% c("insist", "failif")) return(is.null(found))
+  if (head_of(condition) %in% c("passif", "okif")) return(!is.null(found))
+  is.logical(found) && length(found) > 0L && all(as.vector(found))
+}
 
 missed <- function(ex, message, default) {
   result("fail", if (nzchar(message)) message else default, ex$lines)

@@ -92,7 +92,9 @@ run_expectations <- function(block, frame) {
       withCallingHandlers(run, expectation_success = function(success) made <<- made + 1L),
       error = failed
     )
-    if (inherits(value, c("chain_state", "checkr_result"))) made <<- made + 1L
+    is_other_check <- inherits(value, c("chain_state", "checkr_result")) ||
+      mentions(node$code, grading$tests$checking)
+    if (is_other_check) made <<- made + 1L
     if (inherits(value, "checkr_result") && !is_assignment(node$code)) outcome_of(value)
     note_origin(node$code, since)
   }
@@ -150,7 +152,7 @@ with_blocks <- function(code, within = NULL) {
     return(if (is.call(code)) map_calls(code, with_blocks, within) else code)
   }
   given <- as.list(match.call(function(desc, code, ...) NULL, code))[-1L]
-  if (is.null(given[["desc"]])) report_misfit(code)
+  if (is.null(given[["desc"]]) || head_of(given$desc) == "{") report_misfit(head)
   desc <- given$desc
   if (length(within)) desc <- as.call(c(paste, within, list(desc), sep = ": "))
   as_block(desc, given[["code"]], given[!names(given) %in% c("desc", "code")])

@@ -47,10 +47,16 @@ verify_options <- function(call, tests) {
   given <- Filter(nzchar, names(call))
   if (!length(given)) return()
   taken <- unlist(lapply(forwarded[[callee_of(call)]], function(step) names(formals(step))))
-  if (length(taken) && !all(given %in% taken)) report_misfit(call)
+  if (length(taken) && !all(given %in% taken)) report_misfit(callee_of(call))
   messages <- as.character(Filter(is.name, as.list(call)[endsWith(labels_of(call), "_msg")]))
   if (!tests$loads_more) verify_names(messages[!is_known(messages)], tests)
 }
+
+# The first argument of these, after the state, is a name or code in quotes.
+taking_text <- c(
+  "check_object", "check_column", "check_element", "check_fun_def", "check_function", "check_arg",
+  "check_library", "check_expr", "check_output_expr"
+)
 
 verify_chain <- function(code, tests) {
   names <- all.names(code)
@@ -58,7 +64,11 @@ verify_chain <- function(code, tests) {
   piped <- vapply(calls, function(call) if (head_of(call) == "%>%") head_of(call[[3L]]) else "", "")
   called <- c(piped[nzchar(piped)], grep("^(check|test)_", names, value = TRUE))
   if (!mentions(tests$code, "source")) verify_names(called[!is_known(called)], tests)
-  for (call in verify_arguments(calls, steps)) verify_options(call, tests)
+  for (call in verify_arguments(calls, steps)) {
+    verify_options(call, tests)
+    is_bare <- length(call) > 2L && is.name(call[[3L]]) && !nzchar(labels_of(call)[[3L]])
+    if (is_bare && callee_of(call) %in% taking_text) verify_quoted(list(call[[3L]]), tests)
+  }
   if (!tests$has_solution && any(c("check_equal", "check_arguments", "check_ggplot") %in% names)) {
     test_mistake("it compares with a solution, but none is set with --solution.")
   }

@@ -113,6 +113,12 @@ def test_step(grade, chain, solution, right, wrong):
     assert "cannot use" not in said(reports[1])
 
 
+def test_the_shape_of_a_matrix_counts(grade):
+    answers = ("x <- rbind(a = c(1, 3, 5), b = c(2, 4, 6))", "x <- matrix(1:6, 3)")
+    reports = [grade(each, f"ex() %>% {EQUAL}", solution="x <- matrix(1:6, 2)") for each in answers]
+    assert [marks(each) for each in reports] == ["+", "-"]
+
+
 def test_each_part_of_a_plot(grade):
     plot = "ggplot({}, aes(wt, {})) + geom_{}() + scale_colour_manual(values = '{}')\n".format
     right = plot("mtcars", "hp", "point", "red")
@@ -170,6 +176,10 @@ def test_each_chain_is_a_check_whatever_is_handed_in(grade):
         ("ex() %>% check_object('y')", "x <- 1", "line 2): it looks for something"),
         ("ex() %>% check_object('x') %>% check_cond()", "x <- 1", "line 2): check_cond cannot"),
         ("ex() %>% { check_code('x', 'y') }", None, "line 2): check_code needs ex()"),
+        ("ex() %>% check_function(mean)", None, "line 2): mean must stand in quotes"),
+        ("ex() %>% check_fun_def(x)", None, "line 2): x must stand in quotes"),
+        ("ex() %>% check_object(c('x', 'y'))", None, "line 2): it needs one name"),
+        ("ex() %>% check_object('x') %>% success_msg('a')", None, "line 2): success_msg cannot"),
         ("ex() %>% check_code('(')", None, "line 2): its pattern is not"),
         ("ex() %>% check_code('y', missing_msg = advise)", None, "line 2): advise is not defined"),
         ("ex() %>% check_object('x') %>% check_equal(eq_fn = max)", "x <- 1", "line 2): the arg"),

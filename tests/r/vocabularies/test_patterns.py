@@ -195,6 +195,12 @@ def test_the_students_text_is_not_filled_in(grade, message):
     assert "It is {{secret}} {{1 + 1}}" in said(grade("'{{secret}} {{1 + 1}}'", tests))
 
 
+@pytest.mark.parametrize("condition", ["insist(Z == 'x')", "passif(Z == 'x')", "failif(Z != 'x')"])
+def test_a_condition_may_be_written_as_a_test(grade, condition):
+    tests = f"line_where(USER_CODE, {condition})"
+    assert [marks(grade(answer, tests)) for answer in ("1; x <- 2", "y <- 2")] == ["+", "-"]
+
+
 def test_praise_cannot_carry_a_hidden_input(grade):
     tests = """checkTrue(f(4711) > 0, hidden = TRUE)
         if_matches(USER_CODE, c(..(a)), passif(TRUE, 'Good: {{a}}'))"""
@@ -207,6 +213,8 @@ def test_praise_cannot_carry_a_hidden_input(grade):
     [
         ("if_matches(USER_CODE, sin(..(arg)), insist(ang == 1))", "ang is not defined"),
         ("line_where(USER_CODE, is.numric(V))", "is.numric is not defined"),
+        ("line_where(USER_CODE, Z = 'x')", "a text is no condition"),
+        ("line_where(USER_CODE, Z == 'x', 'Assign to x.')", "a text is no condition"),
         ("line_wher(for_checkr(USER_CODE), V == 1)", "line_wher is not defined"),
         ("check(for_checkr(USER_CODE), passif(V, 'a', 'b'))", "arguments of passif"),
         ("checkTrue(eval(parse(text = USER_CODE)))", "must not run in a test"),

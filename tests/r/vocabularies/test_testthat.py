@@ -109,7 +109,27 @@ def test_an_expected_value_is_shown_only_with_an_input(grade):
     ]
 
 
-@pytest.mark.parametrize("line", ["expect_equl(half(1), 1)", "expect_snapshot(half(1))"])
+def test_a_block_may_hold_r_checkers_checks(grade):
+    tests = """test_that('a', { checkEquals(half(2), 1); checkEquals(half(4), 2) })
+        test_that('b', { checkEquals(half(2), 5); checkEquals(half(4), 2) })"""
+    assert marks(grade(ANSWER, tests)) == "+-"
+    described = tests.replace("test_that", "it")
+    assert marks(grade(ANSWER, f"library(testthat); describe('half', {{ {described} }})")) == "+-"
+
+
+def test_a_block_without_a_description_is_no_grade(grade):
+    assert not grade(ANSWER, "test_that({ expect_equal(half(2), 5) })").graded
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "expect_equl(half(1), 1)",
+        "expect_snapshot(half(1))",
+        "expect_about(half(1), 1)",
+        "checkEquals(half(1), 1, hidden = TRUE)",
+    ],
+)
 def test_a_mistake_is_no_grade(grade, line):
     report = grade(ANSWER, f"library(testthat)\ntest_that('a', {{ {line} }})")
     assert (report.graded, "test.R, line 2" in said(report)) == (False, True)

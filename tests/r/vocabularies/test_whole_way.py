@@ -133,6 +133,11 @@ def test_only_another_marker_ends_a_section(grade, between, marks_got):
     assert marks(grade(f"# Task 1:\nx <- 1\n{between}\nabs(x)", tasks)) == marks_got
 
 
+def test_an_unreadable_section_earns_nothing_from_another(grade):
+    tasks = dict.fromkeys(("one", "two"), "ex() %>% check_function('abs')")
+    assert marks(grade("# Task 1:\nabs(1)\n# Task 2:\nsqrt(1))", tasks)) == "+-"
+
+
 @pytest.mark.parametrize(
     ("tests", "used", "solution"),
     [
