@@ -27,6 +27,8 @@ Work = Callable[[], AbstractContextManager[Callable[[Job], Result]]]
 
 _FOR_THE_JUDGE = 100 * MIB
 _SECONDS_TO_CLOSE = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""A few jobs' garbage. With more, a process grows by half and misses the processor's cache."""
 _CONTAINER_MEMORY = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -132,6 +134,7 @@ class _Process(Generic[Job, Result]):
         kernel.prctl(kernel.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         os.setpgid(0, 0)  # Ctrl-C is for the parent. Here it would be taken for a failed check.
         os.sched_setaffinity(0, self.cores)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self.line.close()
         tempfile.tempdir = os.environ["TMPDIR"] = self._temp
         with work() as do:
