@@ -29,6 +29,7 @@ def rows(folder: Path) -> Iterator[Row]:
         serve = partial(_publish, folder / "site", url)
         small = assignments.example("Python", folder)
         yield from _python(small, serve(small), targets=True)
+        yield _on_one_core(small)
         large = assignments.generated("Python", 50, folder)
         yield from _python(large, serve(large), targets=False)
         if shutil.which("check50", path=_PATH["PATH"]):
@@ -42,6 +43,7 @@ def rows(folder: Path) -> Iterator[Row]:
             sheet = assignments.task_1(peer, folder)
             hook = ("R-Checker's hook", _hook(peer, url, sheet))
             yield from _interfaces(sheet, serve(sheet), hook, inside=2, downloaded=1.5)
+            yield _on_one_core(sheet)
 
 
 def _python(assignment: Assignment, url: str, targets: bool) -> Iterator[Row]:
@@ -85,6 +87,16 @@ def _interfaces(
         )
     if assignment.tests.suffix == ".R":
         yield compare(f"{assignment.title}: runner evaluate", _evaluate(assignment), *peer)
+
+
+def _on_one_core(assignment: Assignment) -> Row:
+    work = click(_bundle(assignment, "vpl", str(assignment.tests)), assignment.answer)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        return compare(f"{assignment.title}: VPL bundle, on one core", work, turns=30)
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def _whole_sheet(course: Path) -> Row:
