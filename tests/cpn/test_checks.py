@@ -77,9 +77,10 @@ def test_declaration_preservation(text, options, complaint):
 def with_references(*additions, declare=""):
     given = ml(
         "val limit = ref 3; val pair = (ref 1, 2); fun setLimit i = limit := i;"
+        "val settings = {most = [ref 4]};"
         "local val last = ref 0 in fun nextId () = (inc last; !last) end"
     )
-    guard = "x < !limit + !(#1 pair) + nextId ()"
+    guard = "x < !limit + !(#1 pair) + nextId () + !(hd (#most settings))"
     nodes = place("A"), transition("T", {"A": "x"}, guard=guard, code="action inc limit")
     return model(*nodes, *additions, declare=[given, ml("val spare = ref 0"), ml(declare)])
 
@@ -110,14 +111,34 @@ def test_an_addition_may_not_assign_to_a_reference_of_the_handout(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (with_references(transition("U", code="action #1 pair := 9")), "pair"),
+        (with_references(transition("U", code="action app inc (#most settings)")), "settings"),
+        (with_references(declare="fun later () = op := (#1 pair, 9)"), "pair"),
+        (
+            with_references(transition("U", code="action dec r"), declare="val (r, _) = pair"),
+            "pair",
+        ),
+    ],
+    ids=range(4),
+)
+def test_nor_to_one_inside_another_value(text, name):
+    check = only_check(text, "declaration-preservation", with_references())
+    assert (check.status, f"can change {name}" in check.message) == ("failed", True)
+
+
+@pytest.mark.parametrize(
     ("text", "options"),
     [
+        (with_references(declare="val all = map ! (#most settings); val (_, two) = pair"), ""),
+        (with_references(transition("U", code="action spare := !(#1 pair)")), ""),
         (with_references(transition("U", guard="!(limit) > nextId ()")), ""),
         (with_references(declare="val twice = 2 * !limit; fun f limit = limit + 1"), ""),
         (with_references(declare="val mine = ref 0; val _ = (inc mine; inc spare)"), ""),
         (with_references(transition("U", code="action inc limit")), "ignore=limit"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_what_an_addition_may_do_with_references(text, options):
     assert only_check(text, f"declaration-preservation,{options}", with_references()).message == ""

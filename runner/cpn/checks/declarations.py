@@ -10,11 +10,13 @@ from runner.cpn.ml import blame
 from runner.cpn.ml.program import Program
 from runner.cpn.ml.scope import Scope
 from runner.cpn.ml.text import words
+from runner.cpn.ml.values import Ref, holds_reference
 from runner.cpn.model.records import Declaration, Label, Model, Page, key, title
 from runner.cpn.net import inscriptions
 from runner.cpn.net.inscriptions import Inscription
 
 _RELIED_ON = "which the handout relies on"
+_ASSIGNING = {":=", "inc", "dec"}
 _Parser = Callable[[str, str, Scope], Inscription | None]
 
 
@@ -24,6 +26,7 @@ class _Fact(NamedTuple):
     declaration: Declaration
     names: set[str]
     changed: set[str]
+    held: set[str]
 
 
 class _Handout(NamedTuple):
@@ -52,22 +55,32 @@ def preserved(test: Test, case: Case) -> Outcome:
     free = (fact.names for fact in given if free_values and fact.declaration.kind == "globref")
     guarded = (relied_on & handout.used).difference(*free)
 
-    missing = _without(given, present)
+    missing, added = _without(given, present), _without(present, handout.facts)
     problems = [f"{_quoted('The', fact)} is missing or was changed." for fact in missing]
-    for fact in _without(present, handout.facts):
+    references = {n: v for n, v in program.constants(guarded).items() if holds_reference(v)}
+    inscribed = _inscriptions(case.model, program.scope) if references else {}
+    written = [new for identity, new in inscribed.items() if identity not in handout.inscriptions]
+    holding = [*(fact.held for fact in added), *(new.scope.held for new in written)]
+    exposed = _exposed(references, set().union(*holding))
+    for fact in added:
         if any(fact.names & each.names for each in missing):
             continue
         if again := fact.names & relied_on:
             problems.append(f"{_quoted('Your', fact)} redefines {min(again)}, {_RELIED_ON}.")
-        elif changed := fact.changed & guarded:
+        elif changed := (fact.changed & guarded) | (fact.held & exposed):
             problems.append(_can_change(_quoted("Your", fact), changed))
         elif closed and counts(fact) and not test.allows_additions:
             problems.append(f"{_quoted('Your', fact)} is new, and none may be added.")
-    if references := program.references_among(guarded):
-        for identity, new in _inscriptions(case.model, program.scope).items():
-            if identity not in handout.inscriptions and (changed := new.scope.held & references):
-                problems.append(_can_change(new.where, changed))
+    for new in written:
+        if changed := new.scope.held & exposed:
+            problems.append(_can_change(new.where, changed))
     return from_problems(problems or _out_of_order(given, list(filter(counts, present))))
+
+
+def _exposed(references: dict[str, object], held: set[str]) -> set[str]:
+    """A tuple or a list with a reference in it has honest uses, if no addition assigns at all."""
+    assigns = not held.isdisjoint(_ASSIGNING)
+    return {name for name, value in references.items() if assigns or isinstance(value, Ref)}
 
 
 def _study(handout: Model, free_values: bool) -> _Handout:
@@ -86,7 +99,7 @@ def _facts(model: Model, program: Program, free_values: bool) -> Iterator[_Fact]
             by_name = free_values and single.kind == "globref"
             if text := words(single.text):
                 essence = single.kind, single.names if by_name else text
-                yield _Fact(essence, single, names, effect.changed)
+                yield _Fact(essence, single, names, effect.changed, effect.held)
 
 
 def _one_by_one(declaration: Declaration) -> Iterator[Declaration]:

@@ -103,10 +103,17 @@ def _fields(node: s.Fields, scope: Scope) -> Code:
 
 def _apply(node: s.Apply, scope: Scope) -> Code:
     match node:
-        case s.Apply(s.Name("!"), s.Name()) if scope.find("!") == Constant(scope.world.read):
-            scope = scope._replace(held=set())
+        case s.Apply(s.Name("!"), target) if scope.find("!") == Constant(scope.world.read):
+            scope = scope._replace(held=set()) if _is_named(target) else scope
     function, argument = expression(node.function, scope), expression(node.argument, scope)
     return lambda frame: function(frame)(argument(frame))
+
+
+def _is_named(node: s.Node) -> bool:
+    """Whether it is a name, or a field such as `#2 (#limits settings)`."""
+    while isinstance(node, s.Apply) and isinstance(node.function, s.Selector):
+        node = node.argument
+    return isinstance(node, s.Name)
 
 
 def _infix(node: s.Infix, scope: Scope) -> Code:
@@ -118,6 +125,7 @@ def _infix(node: s.Infix, scope: Scope) -> Code:
     if node.operator == "as":
         raise Mistake("'as' belongs in a pattern")
     if operate := OPERATORS.get(node.operator):
+        scope.held.add(node.operator)
         return lambda frame: operate(left(frame), right(frame))
     function = _name(s.Name(node.operator), scope)
     return lambda frame: function(frame)((left(frame), right(frame)))

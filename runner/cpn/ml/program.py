@@ -10,7 +10,7 @@ from runner.cpn.ml.colours import Colour
 from runner.cpn.ml.library.calling import curried
 from runner.cpn.ml.scope import Broken, Constant, Constructor, Frame, Scope, Slot, constructor
 from runner.cpn.ml.text import without_comments
-from runner.cpn.ml.values import Record, Ref
+from runner.cpn.ml.values import Record
 from runner.cpn.ml.world import MOST_CALLS, World
 from runner.cpn.model.records import Declaration, Model
 
@@ -22,7 +22,9 @@ class Effect(NamedTuple):
 
     declared: set[str]
     changed: set[str]
-    """The names of the references that it assigned to, or has the means to assign to later."""
+    """The names that lead to a reference which it assigned to."""
+    held: set[str]
+    """As in `Scope`."""
 
 
 class Program:
@@ -47,9 +49,9 @@ class Program:
             raise Mistake(f"the colour set {name} is not declared")
         return found
 
-    def references_among(self, names: set[str]) -> set[str]:
+    def constants(self, names: set[str]) -> dict[str, Any]:
         meanings = {name: self.scope.names.get(name) for name in names}
-        return {n for n, m in meanings.items() if isinstance(m, Constant) and type(m.value) is Ref}
+        return {name: each.value for name, each in meanings.items() if isinstance(each, Constant)}
 
     def evaluate(self, text: str) -> Any:
         scope = self.scope._replace(used={})
@@ -71,14 +73,14 @@ class Program:
         except (Mistake, Unsupported) as fault:
             self._give_up(declaration, fault)
         own = names.maps.pop(0)
-        changed = self.references_among(self.scope.held)
         names.update(own)
+        changed: set[str] = set()
         for reference, value, owners in zip(references, before, self._owners, strict=False):
             if reference.value is not value:
                 changed |= owners
         declared = {*own, *(declaration.names if declaration.is_colour_set else ())}
         self._owners += [declared] * (len(references) - len(before))
-        return Effect(declared, changed)
+        return Effect(declared, changed, set(self.scope.held))
 
     def _declare(self, declaration: Declaration) -> None:
         names = self.scope.names

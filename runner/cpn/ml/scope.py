@@ -58,7 +58,7 @@ class Scope(NamedTuple):
     used: dict[str, Meaning]
     """Collects what the code refers to."""
     held: set[str]
-    """Collects the constants that it does more with than `!name`, and so might assign to."""
+    """Collects its operators, and the constants that it does more with than to read with `!`."""
     unread: list[Unsupported]
     """Declarations that were skipped, and might have declared any name."""
 

@@ -63,6 +63,17 @@ def raised(name: str) -> Raised:
     return Raised(Variant(0, name))
 
 
+def holds_reference(value: Any) -> bool:
+    """Whether it is one, or has one among its parts."""
+    pending, seen = [value], set()
+    while pending and not isinstance(pending[-1], Ref):
+        part = pending.pop()
+        if isinstance(part, tuple | List) and id(part) not in seen:  # Parts may be shared.
+            seen.add(id(part))
+            pending += part
+    return bool(pending)
+
+
 def show(value: Any) -> str:
     match value:
         case bool():
