@@ -1,9 +1,9 @@
 """Judging Python. This process is the judge: it runs the test file, and a worker the submission.
 
-`judge` sets the stage. `outline` reads a test file, `slips` refuses one that would prove nothing,
-`rewriting` makes it safe from the submission's failures and `suite` runs it. `unittests` and
-`pytests` find its checks, `agenda` orders them and `examiner` runs each. `program` keeps the
-submission loaded, and `verdict` says what went wrong.
+`judge` sets the stage. `outline` reads a test file, `slips` and `unimported` refuse one that would
+prove nothing, `rewriting` makes it safe from the submission's failures and `suite` runs it.
+`unittests` and `pytests` find its checks, `agenda` orders them and `examiner` runs each. `program`
+keeps the submission loaded, and `verdict` says what went wrong.
 """
 
 from __future__ import annotations

@@ -5,7 +5,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from runner.errors import broken_test_file
-from runner.python import naming, outline, slips
+from runner.python import naming, outline, slips, unimported
 from runner.python.dependence import LIKELY_TASKS, Dependence
 from runner.python.rewriting import Uncountable, rewrite
 from runner.testfile import TestFile
@@ -37,6 +37,8 @@ def prepare(test_file: TestFile) -> Prepared:
     for number, each in enumerate(outlines.all):
         slips.refuse(each, is_helper=number >= len(outlines.tests))
         dependence = Dependence(each, roots)
+        if dependence.starred:
+            unimported.refuse(each, dependence, test_file.solution)
         if dependence.starred and not each.used.isdisjoint(LIKELY_TASKS):
             from runner.python import namesakes
 

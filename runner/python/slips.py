@@ -7,7 +7,16 @@ import ast
 from collections.abc import Iterator
 
 from runner.errors import broken_test_file
-from runner.python.outline import Function, Outline, is_check, is_marking, last_name, scopes
+from runner.python.outline import (
+    Function,
+    Outline,
+    compared_in,
+    is_check,
+    is_marking,
+    last_name,
+    scopes,
+    within,
+)
 
 Slip = tuple[int, str]
 """A line, and what is wrong with it."""
@@ -101,7 +110,7 @@ def _in_statement(
 ) -> str | None:
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(_, name), arguments, keywords)):
-            return _in_call(name, arguments, keywords)
+            return _in_call(name, arguments, keywords, outline)
         case ast.Expr(ast.Attribute(_, name)) if name.startswith("assert"):
             return f"{name} is not called. Write {name}(...)."
         case ast.Expr(ast.Compare()) if not may_raise:
@@ -124,16 +133,27 @@ def _in_statement(
     return None
 
 
-def _in_call(method: str, arguments: list[ast.expr], keywords: list[ast.keyword]) -> str | None:
+def _in_call(
+    method: str, arguments: list[ast.expr], keywords: list[ast.keyword], outline: Outline
+) -> str | None:
     match method, arguments:
         case "assertTrue", [ast.Call() | ast.Name(), message] if _is_expected_value(message):
             return "the second argument of assertTrue is only its message. Use assertEqual."
         case "assertAlmostEqual", [_, _, ast.Constant(str() | float()), *_]:
             return "the third argument counts decimal places. Write delta=... or msg=..."
+        case _, [_, ast.Call(function)] if method in _EXPECTING and _gives_data(function, outline):
+            return f"this call raises before {method} can see it. Write it as a block, after with."
         case _, [ast.Name() | ast.Attribute()] if method in _EXPECTING:
             if all(each.arg in ("match", "msg") for each in keywords):
                 return f"{method} has nothing to run. Write it as a block, after with."
     return None
+
+
+def _gives_data(function: ast.expr, outline: Outline) -> bool:
+    """Whether another assertion compares its result, which is then no function to be called."""
+    sides = (side for node in within([outline.tree]) for side in compared_in(node))
+    called = (ast.dump(side.func) for side in sides if isinstance(side, ast.Call))
+    return ast.dump(function) in called
 
 
 def _is_verdict(value: ast.expr | None) -> bool:

@@ -32,6 +32,9 @@ def a_method(body):
         ("import pytest\ndef test_it(): pytest.raises(KeyError); f(1)", 4, "nothing to run"),
         ("import pytest\ndef test_it(): assert pytest.approx(f(1), 2)", 4, "one side"),
         (a_method("for x in 1, 2:\n  with self.subTest(x): f(x) == 0"), 6, "Put assert"),
+        ("def test_it(): assert f(1) == math.sqrt(4)", 3, "uses math without importing"),
+        ("def test_it(): assert np.isclose(f(1), 2)", 3, "uses np without importing"),
+        (a_class(f"{SOUND}\ndef test_it(s): s.assertRaises(OSError, f(-1))"), 5, "raises before"),
         (a_method("self.assertTrue(f(1), 3)"), 5, "Use assertEqual"),
         (a_method("self.assertRaises(KeyError)\nf(1)"), 5, "nothing to run"),
         (a_method("self.assertAlmostEqual(f(1), 2, 'Add one.')"), 5, "decimal places"),
@@ -70,6 +73,31 @@ def test_a_slip_is_named_with_its_line(grade, tests, line, said):
 def test_what_the_framework_cannot_call_is_named(grade, tests, name):
     with pytest.raises(NoGrade, match=name):
         grade(TOP + tests, RIGHT)
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "def test_it(): assert string.upper() == 'A' and math.__name__ == 'math'",
+        "def test_it():\n    import time\n    assert f(1) < time.time()",
+        "def test_it(np=1): assert f(np.real) == 2",
+        "from numpy import *\ndef test_it(): assert f(random.random()) < 2",
+        a_class("def test_it(self): self.assertRaises(ValueError, later(-1))"),
+    ],
+)
+def test_a_namesake_of_a_library_and_a_function_that_makes_one_are_graded(grade, tests):
+    answer = f"import math\nstring = 'a'\ndef later(x): return lambda: f(x)\n{RIGHT}"
+    assert grade(TOP + tests, answer).score == 1
+
+
+def test_a_solution_shows_which_other_names_are_a_library_s(grade):
+    answer = "from math import floor, sqrt\ndef f(x): return sqrt(x)"
+    solution = File("solution.py", answer.encode())
+    with pytest.raises(NoGrade, match="uses sqrt without importing"):
+        grade(f"{TOP}def test_it(): assert f(2) == sqrt(2)", answer, solution=solution)
+    assert (
+        grade(f"{TOP}def test_it(): assert floor(f(2)) == 1", answer, solution=solution).score == 1
+    )
 
 
 def test_what_only_looks_like_a_slip_is_graded(grade):
