@@ -6,9 +6,8 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
-from runner import header
 from runner.checks import session
-from runner.checks.source import arguments, patterns, providers, reading, uses
+from runner.checks.source import arguments, patterns, providers, reading, sections, uses
 from runner.checks.source.parsing import Definition, live
 from runner.checks.source.uses import Site, Source
 from runner.wording import cut
@@ -27,16 +26,6 @@ def _dotted(name: str) -> str:
     is_name = isinstance(name, str) and all(part.isidentifier() for part in name.split("."))
     session.expect(is_name, 'give one name in quotes, such as "sort" or "math.sin".')
     return name
-
-
-def _lines_of_task(text: str, number: int) -> range | None:
-    first = 1
-    for task, section in header.sections(text):
-        last = first + section.count("\n")
-        if task == number:
-            return range(first, last + 1)
-        first = last
-    return None
 
 
 class Code:
@@ -138,12 +127,10 @@ class Code:
         return self._part(nodes, name)
 
     def task(self) -> Code:
-        """In a built sheet, the section of the task that is being checked."""
+        """In a built sheet, the answer to the task that is being checked."""
         number = session.attempt().task_number
-        lines = _lines_of_task(self._source.text, number)
-        if not lines:
-            session.fail(f"The line '# Task {number}:' is missing. Put it back above your answer.")
-        inside = [each for each in self._nodes if getattr(each, "lineno", 0) in lines]
+        answer = set(sections.answer_to(number, self._source))
+        inside = [each for each in self._nodes if each in answer]
         return self._part(inside, f"Task {number}")
 
     def loop(self, number: int = 1) -> Code:
