@@ -62,10 +62,9 @@ searched_lines <- function(fname, file, with_comments) {
 
 file_lines <- function(source, with_comments) {
   if (with_comments) return(lines_of(source$text))
-  spanned <- function(places) unlist(lapply(places, function(place) place[[7L]]:place[[8L]]))
   lines <- lines_of(source$code)
-  trials <- spanned(source$places[source$is_trial])
-  lines[setdiff(trials, spanned(source$places[!source$is_trial]))] <- ""
+  trials <- lines_spanned(source$places[source$is_trial])
+  lines[setdiff(trials, lines_spanned(source$places[!source$is_trial]))] <- ""
   lines
 }
 

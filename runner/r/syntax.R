@@ -79,6 +79,8 @@ code_text <- function(code) paste(trimws(deparse(code, 500L)), collapse = " ")
 
 first_lines <- function(places) vapply(places, function(place) place[[7L]], 0L)
 
+lines_spanned <- function(places) unlist(lapply(places, function(place) place[[7L]]:place[[8L]]))
+
 parse_with_lines <- function(text) {
   parse(text = text, keep.source = TRUE, srcfile = srcfilecopy("<text>", text))
 }

@@ -135,11 +135,13 @@ formula_code <- function(x) {
   quietly(str2lang(paste(likeness_of(x)$content, collapse = " ")))
 }
 
-# The lines of a file that belong to the running task: on a built sheet, those under its heading.
+# The lines of a file that belong to the running task: on a built sheet, those under its heading,
+# and those that define its function, which a student could move out of a check's sight.
 task_lines <- function(source) {
   tasks <- unlist(lapply(source$sections, function(section) rep(section$task, section$lines)))
   own <- if (grading$tests$has_sections) which(tasks == running$task$number)
-  if (length(own)) own else seq_along(tasks)
+  if (!length(own)) return(seq_along(tasks))
+  sort(union(own, lines_spanned(source$places[source$defines == running$task$name])))
 }
 
 # The numbers of the statements on those lines.

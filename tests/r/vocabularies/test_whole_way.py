@@ -133,6 +133,13 @@ def test_only_another_marker_ends_a_section(grade, between, marks_got):
     assert marks(grade(f"# Task 1:\nx <- 1\n{between}\nabs(x)", tasks)) == marks_got
 
 
+@pytest.mark.parametrize("stays", ["", "one <- function(x) abs(x)"])
+def test_a_function_counts_as_its_task_s_wherever_it_stands(grade, stays):
+    tasks = {"one": "checkTrue(!grepl('sqrt', USER_CODE))", "two": "line_calling(USER_CODE, sqrt)"}
+    moved = "one <- function(x) {\n  sqrt(x^2)\n}"
+    assert marks(grade(f"# Task 1:\n{stays}\n# Task 2:\n{moved}", tasks)) == "-+"
+
+
 def test_an_unreadable_section_earns_nothing_from_another(grade):
     tasks = dict.fromkeys(("one", "two"), "ex() %>% check_function('abs')")
     assert marks(grade("# Task 1:\nabs(1)\n# Task 2:\nsqrt(1))", tasks)) == "+-"
