@@ -1,6 +1,5 @@
 """The checks of a test file: which are still to run, and how the others went."""
 
-import dis
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from time import monotonic
@@ -200,7 +199,9 @@ def _lacking(function: Any) -> Outcome | None:
         code = pending.pop()
         pending += [each for each in code.co_consts if isinstance(each, CodeType)]
         if any(type(namespace.get(name)) is Absent for name in code.co_names):
-            for instruction in dis.get_instructions(code):
+            from dis import get_instructions
+
+            for instruction in get_instructions(code):
                 value = (
                     namespace.get(instruction.argval)
                     if instruction.opname == "LOAD_GLOBAL"

@@ -8,6 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from runner import deferring
 from safe_call.python.handles import is_dunder
 
 
@@ -99,6 +100,8 @@ class Importer:
 
     @contextmanager
     def installed(self) -> Iterator[None]:
+        if not sys.stdlib_module_names.isdisjoint({*self._names, *self._packages}):
+            deferring.catch_up()
         displaced = {name: sys.modules.pop(name) for name in self._imported()}
         sys.meta_path.insert(0, self)
         try:
