@@ -17,6 +17,9 @@ RUNNER = str(Path(sys.executable).with_name("runner"))
 
 Work = Callable[[], object]
 
+_TURNS, _TURNS_FOR_A_TARGET = 15, 75
+"""With the fewer, a ratio moves by a tenth from run to run, which is too much for a verdict."""
+
 
 class Row(NamedTuple):
     """`target` is how many times as fast as the peer the work should be; 0.5 is twice its time."""
@@ -38,9 +41,10 @@ def compare(
     *,
     target: float | None = None,
     memory_target: int | None = None,
-    turns: int = 15,
+    turns: int = 0,
 ) -> Row:
     """Median times. Memory comes from a run of its own, which also warms the disk cache."""
+    turns = turns or (_TURNS_FOR_A_TARGET if target else _TURNS)
     memory = peak_memory(ours)
     works = [ours, theirs] if theirs else [ours]
     times = [[_time(work) for work in works] for _ in range(turns)]

@@ -39,7 +39,7 @@ def _chains(name: str, exercise: Path) -> Row:
     """Only chains run the solution. To fit a model, its R too has to load stats."""
     chains = _click(exercise, "chains.R", "--solution", "solution.R")
     peer = _click(exercise, "same.R")
-    return compare(name, chains, _PEER, peer, target=_TARGET, memory_target=vpl.MEMORY, turns=25)
+    return compare(name, chains, _PEER, peer, target=_TARGET, memory_target=vpl.MEMORY)
 
 
 def _without_the_model(whole: Path, exercise: Path) -> Path:
