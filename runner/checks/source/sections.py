@@ -8,6 +8,7 @@ from runner import header
 from runner.checks import session
 from runner.checks.source.providers import providers_in
 from runner.checks.source.uses import Source
+from runner.python.outline import bound_by
 from runner.testfile import TaskTests
 
 _READ = re.compile(r"\bsubmission\.(\w+)")
@@ -21,7 +22,10 @@ def answer_to(number: int, source: Source) -> list[ast.stmt]:
     statements = source.names.tree.body
     providers = providers_in(statements)
     names = _names_of_task(session.current().test_file.tasks[:number])
-    defining = {each for name in names for each in providers.get(name, ())}
+    # A provider may only call a method, as a later task does with `table.plot()`.
+    defining = {
+        each for name in names for each in providers.get(name, ()) if name in bound_by(each)
+    }
     return [
         each
         for each in statements

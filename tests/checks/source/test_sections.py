@@ -47,3 +47,9 @@ def test_moving_the_answer_does_not_hide_it(sheet):
 
 def test_a_missing_marker_is_named():
     assert "'# Task 2:' is missing" in second_check(f"# Task 1:\n{ORDERED}\nlargest = 2").message
+
+
+def test_a_later_task_may_call_a_method_of_its_variable():
+    later = "for n in sorted([1]):\n    largest.bit_length()"
+    sheet = f"# Task 1:\n{ORDERED}\n# Task 2:\nlargest = 2\n# Task 3:\n{later}"
+    assert second_check(sheet).status == "passed"
