@@ -4,6 +4,7 @@ Only unmistakable ones belong here: each denies a whole course its grades until 
 """
 
 import ast
+import builtins
 from collections.abc import Iterator
 
 from runner.errors import broken_test_file
@@ -151,6 +152,8 @@ def _in_call(
 
 def _gives_data(function: ast.expr, outline: Outline) -> bool:
     """Whether another assertion compares its result, which is then no function to be called."""
+    if isinstance(function, ast.Name) and function.id in vars(builtins):
+        return False  # Such as `getattr`, which gives both.
     sides = (side for node in within([outline.tree]) for side in compared_in(node))
     called = (ast.dump(side.func) for side in sides if isinstance(side, ast.Call))
     return ast.dump(function) in called

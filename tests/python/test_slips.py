@@ -148,3 +148,10 @@ def test_what_only_looks_like_a_slip_is_graded(grade):
 )
 def test_what_a_submission_has_caused_is_still_graded(grade, body):
     assert grade(TOP + a_class(body), "def f(x): return [1] if x == 1 else x").score == 0
+
+
+def test_getattr_may_give_data_in_one_assertion_and_a_function_in_another(grade):
+    body = (
+        "self.assertEqual(getattr(f(1), 'real'), 2)\nself.assertRaises(TypeError, getattr(f, 'g'))"
+    )
+    assert grade(TOP + a_method(body), f"{RIGHT}f.g = f").score == 1
