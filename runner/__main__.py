@@ -8,25 +8,25 @@ from typing import NoReturn
 
 from runner import deferring
 
-_GRADING_ONE = {"vpl", "praktomat", "evaluate"}
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """More than all imports make: collecting among those takes time and finds nothing."""
 
 
 def main(carried: Callable[[str], bytes | None] | None = None) -> NoReturn:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    if not _GRADING_ONE.isdisjoint(sys.argv[1:2]):
-        deferring.start()
     match sys.argv[1:]:
         case ["vpl"]:
+            deferring.start()
             from adapters import vpl
 
             _leave(vpl.click(carried))
         case ["praktomat", *names]:
+            deferring.start()
             from adapters import praktomat
 
             _leave(praktomat.check(names, carried))
         case ["evaluate", *_]:
+            deferring.start()
             _leave(_command_line())
     sys.exit(_command_line())
 
