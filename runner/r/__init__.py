@@ -2,8 +2,8 @@
 
 The judge is an R process that runs the test file; its code is the `.R` files here, starting from
 `judge.R`. The worker is another, which runs the submission. Python stands between them: `judge`
-owns the processes, `grading` relays their messages, `student` loads and replaces the worker, and
-`tally` turns what the judge found into checks.
+owns the processes, `grading` commands the judge, `relay` passes on its requests, `student` loads
+and replaces the worker, and `tally` turns what the judge found into checks.
 """
 
 from runner import header

@@ -1,9 +1,9 @@
-"""Grading one submission: the talk with the judge, and the relay between it and the worker."""
+"""Grading one submission: the talk with the judge."""
 
 import os
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from runner import header
 from runner.budget import Budget
@@ -11,6 +11,8 @@ from runner.errors import NoGrade, Refused, broken_test_file, missing_software
 from runner.r import syntax, tally, vocabularies
 from runner.r.folder import Folder
 from runner.r.processes import JudgeProcess, Workers
+from runner.r.relay import Relay
+from runner.r.solution import Solution
 from runner.r.student import Script, Student
 from runner.r.tally import Finding, Plan
 from runner.report import Report, Task
@@ -19,12 +21,7 @@ from runner.submission import Submission
 from runner.testfile import TestFile
 from runner.text import decode
 from runner.wording import status_of, what_happened
-from safe_call import host
 from safe_call.limits import Allowance, Lost
-from safe_call.r.wire import Malformed
-
-if TYPE_CHECKING:
-    from runner.r.solution import Solution
 
 _Source = dict[str, Any]
 
@@ -38,7 +35,7 @@ class Grading:
         self,
         judge: JudgeProcess,
         workers: Workers,
-        solution: "Solution | None",
+        solution: Solution | None,
         test_file: TestFile,
         needs: vocabularies.Needs,
         settings: Settings,
@@ -63,9 +60,7 @@ class Grading:
         self._folder.hand_in(submission)
         echo = self._settings.verbose
         student = Student(script, self._workers, self._folder, self._budget, self._needs, echo)
-        if self._solution:
-            self._load_beside(self._solution, student)
-        student.load()
+        self._load(student)
         self._send_transcript(student)
         self._notes += [note for _, note in sorted(student.notes.items())]
         shares = self._budget.shares(sum(len(plan.checks) for plan in plans))
@@ -114,13 +109,14 @@ class Grading:
             raise Refused(f"R cannot read {name}: it is too long or nested too deeply.") from None
         return Script(name, text, statements)
 
-    def _load_beside(self, solution: "Solution", student: Student) -> None:
-        solution.start_loading(self._read_solution(solution), self._patience())
-        if host.has_landlock():  # Or the student's code could reach the solution's open folder.
-            student.load()
-        solution.finish_loading(self._patience(), self._with_details)
+    def _load(self, student: Student) -> None:
+        if self._solution:
+            self._solution.start_loading(self._read_solution(self._solution), self._patience())
+        student.load()
+        if self._solution:
+            self._solution.finish_loading(self._patience(), self._with_details)
 
-    def _read_solution(self, solution: "Solution") -> list[int]:
+    def _read_solution(self, solution: Solution) -> list[int]:
         name, text = solution.name, solution.text
         if complaint := self._command("parse", text=text):
             raise broken_test_file(name, syntax.place_of(complaint)[0], "R cannot read it.")
@@ -150,37 +146,33 @@ class Grading:
     ) -> tuple[list[Finding], list[Finding]]:
         found: list[Finding] = []
         accidents: list[Finding] = []
-        share, patience, asked = None, self._patience(), False
+        relay = Relay(student, shares, self._required_solution, self._patience)
+        patience = self._patience()
         try:
             self._judge.send({"command": "run", "task": number}, patience)
             while (message := self._receive(patience))["kind"] != "done":
                 if message["kind"] == "praise":
                     self._praise = message["text"]
-                elif message.get("to") == "solution":
-                    self._judge.send(self._ask_solution(message["request"]), patience)
                 elif message["kind"] == "ask":
-                    student.load()
-                    share, asked = share or next(shares), True
-                    answer = _relay(student, message["request"], share)
-                    share = share if "reply" in answer else None
-                    self._judge.send(answer, patience)
+                    self._judge.send(relay.answers(message["requests"]), patience)
                 elif message["kind"] == "check":
                     found.append(_finding(message["finding"]))
-                    share, patience = None, self._patience()
+                    relay.end_check()
+                    patience = self._patience()
                 else:
                     accidents.append(_finding(message["finding"]))
         except Lost as lost:
-            if not asked and time.monotonic() < self._budget.deadline:
+            if not relay.has_asked_student and time.monotonic() < self._budget.deadline:
                 raise broken_test_file(plan.origin, None, f"it {what_happened(lost)}") from None
             problem = f"Checking what your code gave {what_happened(lost)}"
             accidents = [Finding(0, "", status=status_of(lost), message=problem)]
             self._replace_judge(student)
         return found, accidents
 
-    def _ask_solution(self, request: bytes) -> dict[str, object]:
+    def _required_solution(self) -> Solution:
         if not self._solution:
             raise broken_test_file(self._test_file.name, None, "it needs a solution.")
-        return self._solution.relay(request, self._patience())
+        return self._solution
 
     def _replace_judge(self, student: Student) -> None:
         student.stop()
@@ -223,15 +215,6 @@ class Grading:
 
 def _finding(fields: dict[str, Any]) -> Finding:
     return Finding(**{name: value for name, value in fields.items() if value is not None})
-
-
-def _relay(student: Student, request: bytes, share: Allowance) -> dict[str, object]:
-    try:
-        return student.relay(request, share)
-    except Lost as lost:
-        return {"lost": what_happened(lost), "status": status_of(lost)}
-    except Malformed as malformed:
-        return {"lost": f"gave a result that cannot be checked: {malformed}.", "status": "error"}
 
 
 def _searched(submission: Submission, text: str) -> list[_Source]:

@@ -31,7 +31,7 @@ adopt <- function(reply, classes, owner) {
   list2env(handle_methods, globalenv())
   replace_parts(reply, is_handle, function(marker) {
     marker <- unclass(marker)
-    about <- lapply(marker[c("id", "type", "class", "lineage")], as.character)
+    about <- lapply(marker[c("id", "type", "class", "lineage", "formula")], as.character)
     as_handle(c(about, s4 = isTRUE(marker[["s4"]]), owner = owner), "result")
   })
 }

@@ -1,7 +1,7 @@
 # The judge: it plans a test file's checks, and then runs its tasks against a worker.
 #
 # The supervisor sends one of `commands`. Before the judge answers "done" it may send:
-#   ask       a request `to` the student's or the solution's worker, whose reply comes back
+#   ask       `requests` to the student's worker, the solution's or both, whose answers come back
 #   file      the name of one of the teacher's files, whose content comes back
 #   check     the finding of a check
 #   accident  a failure outside any check

@@ -29,15 +29,24 @@ ask <- function(request, subject, has_input = FALSE, is_call = FALSE) {
   if (isFALSE(reply[["visible"]])) invisible(reply[["value"]]) else reply[["value"]]
 }
 
-# No environment is sent along: the teacher's hold the tests.
+# Each of these is named for its worker. No environment is sent along: the teacher's hold the tests.
+answers_to <- function(requests) {
+  send(kind = "ask", requests = lapply(requests, serialize, NULL, refhook = function(place) ""))
+  answers <- receive()
+  if (!is.null(answers$student$lost)) running$functions <- NULL
+  answers
+}
+
+# The two workers answer at the same time. Each request comes back with its answer, for ask().
+with_answers <- function(requests) {
+  answers <- answers_to(requests)
+  for (to in names(requests)) requests[[to]]$answer <- answers[[to]]
+  requests
+}
+
 exchange <- function(request, subject, to) {
-  bytes <- serialize(request, NULL, refhook = function(environment) "")
-  send(kind = "ask", to = to, request = bytes)
-  answer <- receive()
-  if (!is.null(answer$lost)) {
-    running$functions <- NULL
-    fail(paste(subject, answer$lost), answer$status)
-  }
+  answer <- or_else(request$answer, answers_to(`names<-`(list(request), to))[[to]])
+  if (!is.null(answer$lost)) fail(paste(subject, answer$lost), answer$status)
   cat(answer$output)
   if (is.null(getwd())) enter_folder()
   classes <- as.character(answer$classes)

@@ -8,6 +8,7 @@ from runner.settings import Settings
 from runner.testfile import TestFile
 from runner.text import decode
 from runner.wording import what_happened
+from safe_call import host
 from safe_call.limits import MIB, Allowance, Limits, Lost, Sandbox
 from safe_call.r import process, wire
 from safe_call.r.installation import Installation
@@ -24,6 +25,7 @@ class Solution:
 
     def __init__(self, r: Installation, settings: Settings) -> None:
         self.name, self.text = "the solution", ""
+        self._reply: bytes | None = None
         self._scratch = Scratch()
         limits = settings.limits._replace(memory=max(settings.limits.memory, Limits().memory))
         sandbox = Sandbox(self._scratch.root, self._scratch.folder, limits=limits)
@@ -38,40 +40,47 @@ class Solution:
         process.serve(self._worker, self.text.encode())
 
     def start_loading(self, statements: Sequence[int], allowance: Allowance) -> None:
-        """Returns at once, so that the student's file can load meanwhile."""
         request = {"name": self.name, "text": self.text, "generation": 1, "statements": statements}
-        try:
-            self._worker.send(wire.write({"action": "load", **request}), allowance)
-        except Lost as lost:
-            raise self._mistake(f"it {what_happened(lost)}") from None
+        self.start_answering(wire.write({"action": "load", **request}), allowance)
 
     def finish_loading(self, allowance: Allowance, with_details: bool) -> None:
         """A statement that fails is no grade, since students would be held to what follows."""
-        try:
-            failure = wire.plain(wire.read(self._worker.receive(allowance)).value)
-        except Lost as lost:
-            raise self._mistake(f"it {what_happened(lost)}") from None
-        if failure:
+        if failure := wire.plain(wire.read(self._await_reply(allowance)).value):
             detail = f" {failure['error']}" if with_details else ""
             raise self._mistake(f"it stopped with an error.{detail}", failure["line"])
         self._worker.take_output()
-        os.chmod(self._scratch.root, _CLOSED)
 
-    def relay(self, request: bytes, allowance: Allowance) -> dict[str, object]:
+    def start_answering(self, request: bytes, allowance: Allowance) -> None:
+        """Returns as soon as the student's code may run: with Landlock, at once."""
         os.chmod(self._scratch.root, _OPEN)
+        self._reply = None
         try:
-            answer = wire.relayed(self._worker.ask(request, allowance))
+            self._worker.send(request, allowance)
         except Lost as lost:
             raise self._mistake(f"it {what_happened(lost)}") from None
+        if not host.has_landlock():
+            self._await_reply(allowance)
+
+    def finish_answering(self, allowance: Allowance) -> dict[str, object]:
+        try:
+            answer = wire.relayed(self._await_reply(allowance))
         except wire.Malformed as malformed:
             raise self._mistake(f"its result cannot be compared: {malformed}.") from None
-        os.chmod(self._scratch.root, _CLOSED)
         return {**answer, "output": self._worker.take_output().stdout.decode(errors="replace")}
 
     def close(self) -> None:
         self._worker.stop()
         os.chmod(self._scratch.root, _OPEN)
         self._scratch.remove()
+
+    def _await_reply(self, allowance: Allowance) -> bytes:
+        if self._reply is None:
+            try:
+                self._reply = self._worker.receive(allowance)
+            except Lost as lost:
+                raise self._mistake(f"it {what_happened(lost)}") from None
+            os.chmod(self._scratch.root, _CLOSED)
+        return self._reply
 
     def _mistake(self, problem: str, line: int | None = None) -> NoGrade:
         return broken_test_file(self.name, line, problem)

@@ -163,7 +163,10 @@ hold <- function(value) {
   held[[id]] <- list(value)
   class <- as.vector(class(value))
   lineage <- if (isS4(value)) methods::is(value) else class
-  handle <- list(id = id, type = typeof(value), class = class, lineage = lineage, s4 = isS4(value))
+  handle <- list(
+    id = id, type = typeof(value), class = class, lineage = lineage, s4 = isS4(value),
+    formula = if (is.call(value) && identical(class, "formula")) content_of(value)
+  )
   structure(handle, class = "runner_handle")
 }
 

@@ -1,8 +1,8 @@
 # Running pieces of code in a worker, and matching a call's arguments as R does.
 
 # Both workers start from the same seed. `before` numbers the statement whose variables to use.
-evaluate <- function(code, subject, to = "student", values = list(), before = NULL, ...) {
-  ask(evaluation(code, values, to, seed = 1L, before = before), subject, ...)
+seeded <- function(code, to = "student", values = list(), before = NULL) {
+  evaluation(code, values, to, seed = 1L, before = before)
 }
 
 # Gives the `value` or the `error`, and what was `printed`.
@@ -44,13 +44,16 @@ parameters <- function(callee, first) {
   own
 }
 
-parameters_of <- function(call, ...) {
-  if (!nzchar(callee_of(call))) return(NULL)
+parameters_request <- function(call, ...) {
   arguments <- arguments_of(call)
   first <- c(arguments[labels_of(arguments) %in% c("x", "object", "formula")],
              arguments[!nzchar(labels_of(arguments))], arguments, list(NULL))[[1L]]
-  subject <- sprintf("Your call of %s()", callee_of(call))
-  found <- attempt(evaluate(in_worker(parameters, call[[1L]], first), subject, ...))$value
+  seeded(in_worker(parameters, call[[1L]], first), ...)
+}
+
+parameters_of <- function(call, ..., request = parameters_request(call, ...)) {
+  if (!nzchar(callee_of(call))) return(NULL)
+  found <- attempt(ask(request, sprintf("Your call of %s()", callee_of(call))))$value
   if (is.character(found)) as.vector(found)
 }
 

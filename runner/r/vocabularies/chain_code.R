@@ -103,12 +103,21 @@ check_operator <- function(state, name, index = 1, append = TRUE, not_called_msg
   zoom_on_call(state, name, index, not_called_msg, append, sprintf("`%s`", name))
 }
 
+# The parameters of the function that each side calls. Many steps may ask about one call.
+parameters_in <- function(state) {
+  calls <- list(student = state$student$code)
+  calls$solution <- state$solution$code
+  key <- paste(vapply(calls, code_text, ""), collapse = "\n")
+  if (is.null(running$parameters[[key]])) {
+    requests <- with_answers(Map(parameters_request, calls, names(calls)))
+    running$parameters[[key]] <- Map(parameters_of, calls, request = requests)
+  }
+  running$parameters[[key]]
+}
+
 # Those without a name are also there together as "...", and one by one as "..1" and so on.
-arguments_in <- function(state, to) {
-  call <- state[[to]]$code
-  key <- paste(to, code_text(call))
-  if (!key %in% names(running$parameters)) running$parameters[key] <- list(parameters_of(call, to))
-  arguments <- matched_arguments(call, running$parameters[[key]])
+arguments_in <- function(call, parameters) {
+  arguments <- matched_arguments(call, parameters)
   names(arguments) <- sub("^color$", "colour", labels_of(arguments))
   unnamed <- which(!nzchar(names(arguments)))
   dots <- unname(arguments[unnamed])
@@ -122,8 +131,9 @@ arguments_in <- function(state, to) {
 
 check_arg <- function(state, arg, arg_not_specified_msg = NULL, append = TRUE) {
   expect_state(state, "call")
-  expected <- if (!is.null(state$solution)) arguments_in(state, "solution")
-  given <- arguments_in(state, "student")
+  parameters <- parameters_in(state)
+  expected <- if (!is.null(state$solution)) arguments_in(state$solution$code, parameters$solution)
+  given <- arguments_in(state$student$code, parameters$student)
   if (is.numeric(arg)) {
     names <- grep("^[.][.][0-9]", names(or_else(expected, given)), value = TRUE, invert = TRUE)
     arg <- or_else(nth(names, arg), paste("number", arg))

@@ -4,15 +4,23 @@
 
 run_kinds <- c("call", "expression")
 
-run_student <- function(state, code = state$student$code, is_call = FALSE) {
-  attempt(evaluate(
-    code, state$subject,
-    values = state$inputs, has_input = isTRUE(state$has_input), is_call = is_call
-  ))
+request_to <- function(to, state, prepare = identity) {
+  seeded(prepare(state[[to]]$code), to, c(state$inputs, if (to == "solution") state$overrides))
 }
 
-run_solution <- function(state, code = state$solution$code) {
-  attempt(evaluate(code, "The solution", "solution", c(state$inputs, state$overrides)))
+run_student <- function(state, request = request_to("student", state), is_call = FALSE) {
+  attempt(ask(request, state$subject, isTRUE(state$has_input), is_call))
+}
+
+run_solution <- function(state, request = request_to("solution", state)) {
+  attempt(ask(request, "The solution"))
+}
+
+# A request to each side that there is, already answered.
+both_asked <- function(state, prepare = identity) {
+  requests <- list(student = request_to("student", state, prepare))
+  if (!is.null(state$solution)) requests$solution <- request_to("solution", state, prepare)
+  with_answers(requests)
 }
 
 succeeded <- function(run) {
@@ -47,17 +55,16 @@ check_object <- function(state, name, undefined_msg = NULL, append = TRUE) {
 }
 
 zoom_on_element <- function(state, name, noun, custom, append) {
-  code <- state$student$code
   labels <- function(run) if (is.character(run$value)) as.vector(run$value)
-  element <- list(code = call("[[", code, name))
-  asking <- in_worker(function(x) names(x), code)
-  solution <- in_solution(state, if (name %in% labels(run_solution(state, asking))) element)
-  if (!name %in% labels(run_student(state, asking))) {
+  element <- function(node) list(code = call("[[", node$code, name), line = node$line)
+  asked <- both_asked(state, function(object) in_worker(function(x) names(x), object))
+  is_expected <- function() name %in% labels(run_solution(state, asked$solution))
+  solution <- in_solution(state, if (is_expected()) element(state$solution))
+  if (!name %in% labels(run_student(state, asked$student))) {
     complain(state, sprintf("%s has no %s %s.", state$subject, noun, name), custom, append)
   }
-  student <- c(element, line = state$student$line)
   subject <- paste0(state$subject, "$", name)
-  zoom(state, "object", student = student, solution = solution, subject = subject)
+  zoom(state, "object", student = element(state$student), solution = solution, subject = subject)
 }
 
 check_column <- function(state, col, col_missing_msg = NULL, append = TRUE) {
@@ -82,9 +89,9 @@ check_fun_def <- function(state, name, undefined_msg = NULL, no_fundef_msg = NUL
 check_arguments <- function(state, incorrect_number_arguments_msg = NULL, append = TRUE) {
   expect_state(state, "definition")
   expect_solution(state)
-  counting <- in_worker(function(f) length(formals(args(f))), state$student$code)
-  expected <- succeeded(run_solution(state, counting))$value
-  if (identical(run_student(state, counting)$value, expected)) return(invisible(state))
+  asked <- both_asked(state, function(name) in_worker(function(f) length(formals(args(f))), name))
+  expected <- succeeded(run_solution(state, asked$solution))$value
+  if (identical(run_student(state, asked$student)$value, expected)) return(invisible(state))
   sentence <- sprintf("%s() should have %s.", state$name, counted(expected, "argument"))
   complain(state, sentence, incorrect_number_arguments_msg, append)
 }
@@ -130,7 +137,7 @@ printing <- function(code) {
 zoom_on_run <- function(state, kind, prepare = identity) {
   if (state$kind == "call") state$subject <- shorten(code_text(state$student$code), longest_input)
   if (!is.null(state$solution)) state$solution$code <- prepare(state$solution$code)
-  with_run(state, kind, run_student(state, prepare(state$student$code), is_call = TRUE))
+  with_run(state, kind, run_student(state, request_to("student", state, prepare), is_call = TRUE))
 }
 
 with_run <- function(state, kind, run) zoom(state, kind, got = run, request = length(running$calls))
@@ -199,10 +206,10 @@ check_script_output <- function(state, regex, fixed = FALSE, trim = FALSE, times
 check_output_expr <- function(state, expr, times = 1, missing_msg = NULL, append = TRUE) {
   expect_state(state, "root")
   code <- printing(teachers_code(expr))
-  run <- run_solution(state, code)
+  run <- run_solution(state, seeded(code, "solution", state$overrides))
   if (!is.null(run$error) && !isTRUE(running$is_one_way)) {
     if (grading$tests$has_solution) succeeded(run)
-    run <- run_student(zoom(state, "root", subject = "Your output"), code)
+    run <- run_student(zoom(state, "root", subject = "Your output"), seeded(code))
   }
   tidy <- function(text) { # The marks keep 2 from being found in 12.
     gsub("(\\w++(?:[.]\\d++)?)", "\001\\1\002", gsub("[ \t]+\n", "\n", text), perl = TRUE)
@@ -281,8 +288,10 @@ custom_equality <- function(custom, got, expected) {
 }
 
 compare_values <- function(state, same, custom, append) {
-  expected <- succeeded(run_solution(state))$value
-  if (is.null(state$got)) state <- with_run(state, "result", run_student(state))
+  has_run <- !is.null(state$got)
+  asked <- if (has_run) list(solution = request_to("solution", state)) else both_asked(state)
+  expected <- succeeded(run_solution(state, asked$solution))$value
+  if (!has_run) state <- with_run(state, "result", run_student(state, asked$student))
   complain_of_error(state, state$got, custom, append)
   if (same(state$got$value, expected)) return()
   readable <- function(value) list(value = or_else(formula_code(value), value))

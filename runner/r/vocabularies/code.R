@@ -131,8 +131,8 @@ has_same_extents <- function(a, b) identical(as.vector(attr(a, "dim")), as.vecto
 
 formula_code <- function(x) {
   if (!is_handle(x)) return(if (inherits(x, "formula")) as.call(as.list(x)))
-  if (!identical(handle_of(x)$class, "formula")) return(NULL)
-  quietly(str2lang(paste(likeness_of(x)$content, collapse = " ")))
+  text <- handle_of(x)$formula
+  if (length(text)) quietly(str2lang(paste(text, collapse = " ")))
 }
 
 # The lines of a file that belong to the running task: on a built sheet, those under its heading,

@@ -66,7 +66,7 @@ not_same_as <- function(e1, e2) !same_as(e1, e2)
 value_in <- function(line, code) {
   whole <- if (length(line$prelude)) as_code(c(line$prelude, list(code))) else code
   subject <- shorten(code_text(code), longest_input)
-  evaluate(whole, subject, before = line$before, is_call = FALSE)
+  ask(seeded(whole, before = line$before), subject)
 }
 
 value_of_line <- function(line) {

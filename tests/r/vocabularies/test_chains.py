@@ -187,6 +187,8 @@ def test_each_chain_is_a_check_whatever_is_handed_in(grade):
         (f"ex() %>% {EQUAL}", "x <- 1\nx <- y", "solution.R, line 2): it stopped with an error"),
         (f"ex() %>% {EQUAL}", "x <- 1\n)", "solution.R, line 2): R cannot read it"),
         (f"ex() %>% {EQUAL}", "quit()", "solution.R): it ended the whole program"),
+        (f"ex() %>% {EQUAL}", "delayedAssign('x', quit())", "solution.R): it ended the whole"),
+        (f"ex() %>% {EQUAL}", "delayedAssign('x', y)", "line 2): what it compares with stops"),
     ],
 )
 def test_a_mistake_is_no_grade(grade, chain, solution, problem):

@@ -95,16 +95,27 @@ def test_the_cheats_earn_nothing(grade, cheat):
 
 
 @pytest.mark.parametrize("host", ["full+user", "no-landlock+user"])
-def test_what_the_solution_writes_is_out_of_reach(folder, host):
-    answer = """
-        found <- Sys.glob(file.path(getwd(), c('kept', '../../runner-*/work/kept')))
-        x <- if (length(found)) scan(found[1]) else 0"""
+@pytest.mark.parametrize("when", ["x <- look()", "delayedAssign('x', look())"])
+def test_what_the_solution_writes_is_out_of_reach(folder, host, when):
+    answer = f"""
+        look <- function() {{
+          found <- Sys.glob(file.path(getwd(), c('kept', '../../runner-*/work/kept')))
+          if (length(found)) scan(found[1]) else 0
+        }}
+        {when}"""
     tests = "ex() %>% check_object('x') %>% check_equal()"
     write(folder, {"answer.R": answer, "test.R": tests, "solution.R": SOLUTION})
     options = ("--tests", "test.R", "--solution", "solution.R")
     report = evaluate("answer.R", *options, cwd=folder, host=host, env={"TMPDIR": str(folder)})
     (check,) = checks_of(report)
     assert check["message"].startswith("x is 0, which is not")
+
+
+@pytest.mark.parametrize("accident", ["repeat {}", "quit()", "stop('no')"])
+def test_an_accident_beside_the_solution_costs_one_check(grade, accident):
+    tests = "\n".join(f"ex() %>% check_object('{name}') %>% check_equal()" for name in "xyz")
+    answer = f"delayedAssign('x', {accident}); y <- 2; z <- 2"
+    assert marks(grade(answer, tests, solution="x <- 1; y <- 2; z <- 3", time_limit=0.3)) == "-+-"
 
 
 def test_in_a_built_sheet_each_task_sees_its_own_section(folder):
