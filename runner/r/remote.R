@@ -18,7 +18,9 @@ ask <- function(request, subject, has_input = FALSE, is_call = FALSE) {
   while (!is.null(reply[["callback"]])) reply <- exchange(run_callback(reply, to), subject, to)
   if (!is.null(reply[["problem"]])) {
     name <- or_else(request$name, head_of(request$code))
-    fail(problem_text(reply, subject, name), undefined = request$name)
+    problem <- problem_text(reply, subject, name)
+    if (to == "student") fail(problem, undefined = request$name)
+    reply <- list(error = list(message = problem)) # The student is not to blame for it.
   }
   for (signal in reply[["signals"]]) resignal(signal)
   if (!is.null(reply[["error"]])) {

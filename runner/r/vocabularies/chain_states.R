@@ -121,6 +121,7 @@ success_msg <- function(msg, praise = FALSE) {
 override_solution <- function(state, code = NULL, ...) {
   expect_state(state)
   if (!is.null(code)) state$solution <- list(code = teachers_code(code))
+  state$solution$run <- NULL
   values <- list(...)
   state$overrides[names(values)] <- values
   state

@@ -133,14 +133,20 @@ printing <- function(code) {
   in_worker(show, code)
 }
 
-# Runs the code that the state is about. The solution's turn comes only with a comparison.
-zoom_on_run <- function(state, kind, prepare = identity) {
+# Runs the state's code on both sides, compared or not, since a call may change what the next gives.
+zoom_on_run <- function(state, kind, prepare = identity, is_call = TRUE) {
   if (state$kind == "call") state$subject <- shorten(code_text(state$student$code), longest_input)
-  if (!is.null(state$solution)) state$solution$code <- prepare(state$solution$code)
-  with_run(state, kind, run_student(state, request_to("student", state, prepare), is_call = TRUE))
+  asked <- both_asked(state, prepare)
+  if (!is.null(state$solution)) {
+    state$solution$code <- prepare(state$solution$code)
+    state$solution$run <- run_solution(state, asked$solution)
+  }
+  got <- run_student(state, asked$student, is_call)
+  zoom(state, kind, got = got, request = length(running$calls))
 }
 
-with_run <- function(state, kind, run) zoom(state, kind, got = run, request = length(running$calls))
+# An override since then calls for another run.
+solutions_run <- function(state) or_else(state$solution$run, run_solution(state))
 
 check_result <- function(state, error_msg = NULL, append = TRUE) {
   expect_state(state, run_kinds)
@@ -252,12 +258,12 @@ comparers <- list(
     compare_values(state, equality(eq_condition, eq_fun), incorrect_msg, append)
   },
   output = function(state, eq_fun = NULL, incorrect_msg = NULL, append = TRUE) {
-    printed <- list(state$got$printed, succeeded(run_solution(state))$printed)
+    printed <- list(state$got$printed, succeeded(solutions_run(state))$printed)
     lines <- lapply(printed, function(text) trimws(lines_of(text), "right"))
     compare_texts(state, lines, "printed", eq_fun, incorrect_msg, append)
   },
   error = function(state, eq_fun = NULL, incorrect_msg = NULL, append = TRUE) {
-    expected <- run_solution(state)$error
+    expected <- solutions_run(state)$error
     if (is.null(expected)) test_mistake("the solution does not stop with an error.")
     messages <- lapply(list(state$got$error, expected), conditionMessage)
     compare_texts(state, messages, "stopped with", eq_fun, incorrect_msg, append)
@@ -288,10 +294,8 @@ custom_equality <- function(custom, got, expected) {
 }
 
 compare_values <- function(state, same, custom, append) {
-  has_run <- !is.null(state$got)
-  asked <- if (has_run) list(solution = request_to("solution", state)) else both_asked(state)
-  expected <- succeeded(run_solution(state, asked$solution))$value
-  if (!has_run) state <- with_run(state, "result", run_student(state, asked$student))
+  if (is.null(state$got)) state <- zoom_on_run(state, "result", is_call = FALSE)
+  expected <- succeeded(solutions_run(state))$value
   complain_of_error(state, state$got, custom, append)
   if (same(state$got$value, expected)) return()
   readable <- function(value) list(value = or_else(formula_code(value), value))

@@ -119,6 +119,35 @@ def test_the_shape_of_a_matrix_counts(grade):
     assert [marks(each) for each in reports] == ["+", "-"]
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        "check_expr('f()') %>% check_result()",
+        "check_expr('f()') %>% check_output()",
+        "check_expr('{f(); stop()}') %>% check_error()",
+        "check_expr('f()') %>% check_result() %>% check_equal() %>% check_equal()",
+    ],
+)
+def test_the_solution_sees_the_same_calls_as_the_student(grade, before):
+    counter = "n <- 0; f <- function() n <<- n + 1"
+    tests = f"ex() %>% {before}\nex() %>% {CALL('', 'result')}"
+    assert marks(grade(counter, tests, solution=counter)) == "++"
+
+
+def test_a_solution_need_not_give_what_is_not_compared(grade):
+    tests = "ex() %>% check_expr('f() + mine') %>% check_result()\n"
+    tests += "ex() %>% check_fun_def('f') %>% check_call() %>% check_result()"
+    report = grade("f <- function() 1; mine <- 1", tests, solution="f <- function() {}")
+    assert marks(report) == "++"
+
+
+def test_an_override_after_a_run_is_what_it_is_compared_with(grade):
+    tests = "ex() %>% check_expr('x') %>% check_result() %>% override_solution_env(x = 2)"
+    answers = ("x <- 1", "x <- 2")
+    reports = [grade(each, f"{tests} %>% check_equal()", solution="x <- 1") for each in answers]
+    assert [*map(marks, reports)] == ["-", "+"]
+
+
 def test_each_part_of_a_plot(grade):
     plot = "ggplot({}, aes(wt, {})) + geom_{}() + scale_colour_manual(values = '{}')\n".format
     right = plot("mtcars", "hp", "point", "red")
@@ -188,6 +217,7 @@ def test_each_chain_is_a_check_whatever_is_handed_in(grade):
         (f"ex() %>% {EQUAL}", "x <- 1\n)", "solution.R, line 2): R cannot read it"),
         (f"ex() %>% {EQUAL}", "quit()", "solution.R): it ended the whole program"),
         (f"ex() %>% {EQUAL}", "delayedAssign('x', quit())", "solution.R): it ended the whole"),
+        (f"ex() %>% {EQUAL}", "x <- Reduce(list, 1:200)", "line 2): what it compares with"),
         (f"ex() %>% {EQUAL}", "delayedAssign('x', y)", "line 2): what it compares with stops"),
     ],
 )
