@@ -14,7 +14,7 @@ from safe_call.r import process, wire
 from safe_call.r.installation import Installation
 from safe_call.scratch import Scratch
 
-_HEAP = process.Heap(4 * MIB)
+_HEAP = process.Heap(4 * MIB, 200_000)
 """A third R process must still fit into VPL's default limit on memory."""
 _OPEN, _CLOSED = 0o700, 0
 """Without Landlock, only the folder's mode keeps a student from the files written there."""
