@@ -30,7 +30,9 @@ plan_task <- function(task) {
 
 given_to_check <- function(call) as.list(match.call(check_functions[[head_of(call)]], call))[-1L]
 
-forwards_dots <- function(call) any(vapply(as.list(call), identical, NA, quote(...)))
+forwards_dots <- function(call) {
+  mentions(call, "...") && any(vapply(parts_of(call), identical, NA, quote(...)))
+}
 
 # Whether its checks can be listed without running it.
 is_plain_statement <- function(code) {

@@ -61,7 +61,6 @@ class Grading:
         echo = self._settings.verbose
         student = Student(script, self._workers, self._folder, self._budget, self._needs, echo)
         self._load(student)
-        self._send_transcript(student)
         self._notes += [note for _, note in sorted(student.notes.items())]
         shares = self._budget.shares(sum(len(plan.checks) for plan in plans))
         tasks = [self._run(number, plan, student, shares) for number, plan in enumerate(plans, 1)]
@@ -113,6 +112,7 @@ class Grading:
         if self._solution:
             self._solution.start_loading(self._read_solution(self._solution), self._patience())
         student.load()
+        self._send_transcript(student)
         if self._solution:
             self._solution.finish_loading(self._patience(), self._with_details)
 

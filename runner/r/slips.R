@@ -44,7 +44,7 @@ looks_like_check <- function(name) {
 
 # The functions that the code calls as statements of their own.
 statement_heads <- function(code, is_statement = TRUE) {
-  inner <- lapply(which(vapply(as.list(code), is.call, NA)), function(i) {
+  inner <- lapply(positions_of_calls(code), function(i) {
     statement_heads(code[[i]], i %in% blocks_of(code))
   })
   c(if (is_statement) head_of(code), unlist(inner, use.names = FALSE))

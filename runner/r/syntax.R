@@ -12,13 +12,18 @@ mentions <- function(code, names) any(all.names(code) %in% names)
 
 labels_of <- function(parts) or_else(names(parts), character(length(parts)))
 
+# Looking for a method of as.list() takes longer than all else that a walk does at a call.
+parts_of <- as.list.default
+
 # The parts of a call that are calls themselves.
 calls_in <- function(code) {
-  parts <- as.list(code)
+  parts <- parts_of(code)
   parts[vapply(parts, is.call, NA)]
 }
 
-# The positions of those parts that are statements.
+positions_of_calls <- function(code) seq_along(code)[vapply(parts_of(code), is.call, NA)]
+
+# The positions of the parts that are statements.
 blocks_of <- function(code) {
   switch(head_of(code),
     "{" = seq_along(code)[-1L],

@@ -86,13 +86,18 @@ evaluated <- function(code) {
   map_calls(code, evaluated)
 }
 
+always_bound <- c("V", "F", "EX", "Z", "expression_string", "...", ".", "sandbox")
+
 # The names that the patterns in this code bind.
 bound_in <- function(code) {
-  if (is.name(code)) return(blank_name(code_name(code))[length(blanks_in(code))])
-  if (!is.call(code)) return(NULL)
-  if (is_wildcard(code)) return(code_name(code[[2L]]))
-  labels <- label_name(Filter(is_label_wildcard, names(code)))
-  c(labels, unlist(lapply(as.list(code), bound_in), use.names = FALSE))
+  calls <- all_calls(code)
+  wildcards <- Filter(is_wildcard, calls[vapply(calls, head_of, "") %in% c(".", "..")])
+  labels <- as.character(unlist(lapply(calls, names)))
+  c(
+    blank_name(blanks_in(code)),
+    vapply(wildcards, function(wildcard) code_name(wildcard[[2L]]), ""),
+    label_name(labels[is_label_wildcard(labels)])
+  )
 }
 
 verify_patterns <- function(code, tests) {
@@ -101,12 +106,14 @@ verify_patterns <- function(code, tests) {
   }
   code <- with_inputs(code)
   verify_arguments(all_calls(code), c(steps, test_functions))
-  bound <- c("V", "F", "EX", "Z", "expression_string", "...", ".", "sandbox", bound_in(code))
-  if (mentions(code, "!")) bound <- c(bound, bound_in(tests$code)) # It may be a !!pattern.
+  if (tests$loads_more) return()
   is_mixed <- mentions(code, c(names(r_checker_functions), "test_that"))
   own <- if (is_mixed) find_calls(code, c(names(steps), names(test_functions))) else list(code)
   names <- all.names(without_fields(evaluated(as_code(own))), unique = TRUE)
-  if (!tests$loads_more) verify_names(setdiff(names[!is_known(names)], bound), tests)
+  unknown <- setdiff(unknown_names(names, tests), always_bound)
+  if (length(unknown)) unknown <- setdiff(unknown, bound_in(code))
+  may_unquote <- length(unknown) && mentions(code, "!")
+  report_unknown(if (may_unquote) setdiff(unknown, bound_in(tests$code)) else unknown)
 }
 
 vocabulary <- list(

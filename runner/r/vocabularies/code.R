@@ -14,7 +14,7 @@ callee_of <- function(code) {
 }
 
 map_calls <- function(code, change, ...) {
-  for (i in which(vapply(as.list(code), is.call, NA))) code[i] <- list(change(code[[i]], ...))
+  for (i in positions_of_calls(code)) code[i] <- list(change(code[[i]], ...))
   code
 }
 
@@ -22,7 +22,7 @@ map_calls <- function(code, change, ...) {
 is_gap <- function(code) is.name(code) && !nzchar(code)
 
 arguments_of <- function(code) {
-  arguments <- if (is.call(code)) as.list(code)[-1L] else list()
+  arguments <- if (is.call(code)) parts_of(code)[-1L] else list()
   arguments[!vapply(arguments, is_gap, NA)]
 }
 
@@ -38,7 +38,7 @@ nodes_in <- function(node, names, nested = TRUE) {
   if (!is.call(node$code) || !mentions(node$code, names)) return(list())
   own <- if (callee_of(node$code) %in% names) list(node)
   if (length(own) && !nested) return(own)
-  inner <- unname(which(vapply(as.list(node$code), is.call, NA)))
+  inner <- positions_of_calls(node$code)
   found <- lapply(inner, function(index) nodes_in(part_of(node, index), names, nested))
   do.call(c, c(found[inner <= 2L], list(own), found[inner > 2L]))
 }
@@ -53,13 +53,13 @@ all_calls <- function(code) {
   found
 }
 
-is_dot <- function(code) identical(code, quote(.))
+is_dot <- function(code) is.name(code) && identical(code, quote(.))
 
 # The call that `input %>% step` stands for, with any . still in place.
 piped_into <- function(step, input) {
   if (!is.call(step) || head_of(step) %in% c("(", "::", "function")) step <- as.call(list(step))
-  parts <- as.list(step)
-  if (any(vapply(parts[-1L], is_dot, NA))) step else as.call(append(parts, list(input), 1L))
+  parts <- parts_of(step)
+  if (any(vapply(parts[-1L], is_dot, NA))) step else as.call(c(parts[1L], list(input), parts[-1L]))
 }
 
 unpipe <- function(code) {
@@ -106,7 +106,8 @@ spelling <- function(code) {
   if (length(name)) return(switch(name, T = "TRUE", F = "FALSE", sprintf("`%s`", name)))
   if (!is.call(code)) return(code_text(code))
   if (is_commutative(code)) {
-    parts <- sort(vapply(operands_of(code), spelling, ""), method = "radix")
+    parts <- vapply(operands_of(code), spelling, "")
+    parts <- parts[order(parts, method = "radix")]
   } else {
     arguments <- as.list(code)[-1L]
     labels <- labels_of(arguments)

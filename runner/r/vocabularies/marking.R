@@ -24,7 +24,7 @@ with_vocabularies <- function(tests, request) {
   tests$words <- do.call(c, c(list(`%>%` = pipe), lapply(used, function(each) each$words(names))))
   tests$variables <- do.call(c, lapply(used, `[[`, "variables"))
   ours <- c(tests$words, tests$variables, check_functions)
-  tests$defined <- c(names(ours), assigned_in(tests$code))
+  tests$defined <- union(names(ours), assigned_in(tests$code))
   tests$loads_more <- mentions(without_packages(tests$code, tests), loading)
   tests$setup$statements <- lapply(tests$setup$statements, without_packages, tests)
   tests$tasks <- lapply(seq_along(tests$tasks), function(number) {
@@ -157,7 +157,11 @@ with_inputs <- function(code) {
 }
 
 # An unknown name would be taken for the student's, and so cost them the check.
-verify_names <- function(names, tests) {
-  unknown <- setdiff(names, c(tests$defined, running$task$name))
-  if (length(unknown)) test_mistake(sprintf("%s is not defined.", unknown[[1L]]))
+unknown_names <- function(names, tests) {
+  names <- names[!names %in% c(tests$defined, running$task$name)]
+  if (length(names)) names[!is_known(names)]
+}
+
+report_unknown <- function(names) {
+  if (length(names)) test_mistake(sprintf("%s is not defined.", names[[1L]]))
 }

@@ -106,13 +106,19 @@ find_moustaches <- function(texts) gregexpr("(?s)\\{\\{(?!\\{).+?\\}\\}", texts,
 
 moustaches_in <- function(texts) unlist(regmatches(texts, find_moustaches(texts)))
 
+templates_in <- function(code) {
+  strings <- unique(strings_in(code))
+  list(strings = strings, moustaches = moustaches_in(strings))
+}
+
 # A message may have been pasted together from the student's text, so only those {{ }} are filled
 # in that the teacher wrote into it: `written` is its code. What they give is not looked at again.
 filled_in <- function(message, written, scope) {
   message <- paste(message, collapse = " ")
   if (!grepl("{{", message, fixed = TRUE)) return(message)
-  strings <- strings_in(grading$tests$code)
-  bound <- intersect(sprintf("{{%s}}", names(scope)), moustaches_in(strings))
+  if (is.null(grading$templates)) grading$templates <- templates_in(grading$tests$code)
+  strings <- grading$templates$strings
+  bound <- intersect(sprintf("{{%s}}", names(scope)), grading$templates$moustaches)
   trusted <- c(moustaches_in(c(strings_in(written), intersect(message, strings))), bound)
   places <- find_moustaches(message)
   regmatches(message, places) <- lapply(regmatches(message, places), vapply, function(moustache) {

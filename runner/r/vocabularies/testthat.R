@@ -163,7 +163,7 @@ verify_expectations <- function(code, tests) {
   unsupported <- setdiff(intersect(names, exports), supported)
   if (length(unsupported)) test_mistake(sprintf("%s is not supported.", unsupported[[1L]]))
   is_typo <- function(name) min(utils::adist(name, exports)) <= 2L
-  verify_names(Filter(is_typo, setdiff(names, tests$defined)), tests)
+  report_unknown(Filter(is_typo, unknown_names(names, tests)))
 }
 
 vocabulary <- list(

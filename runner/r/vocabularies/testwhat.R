@@ -26,11 +26,19 @@ titles <- c(
   check_ggplot = "the plot"
 )
 
+first_step <- function(code) {
+  has_step <- function(part) mentions(part, names(titles))
+  is_step <- callee_of(code) %in% names(titles)
+  if (is_step && !(length(code) > 1L && has_step(code[[2L]]))) return(code)
+  if (is.name(code)) return(as.call(list(code)))
+  inner <- Find(has_step, arguments_of(code))
+  if (!is.null(inner)) first_step(inner)
+}
+
 title_of <- function(code) {
-  first <- intersect(all.names(code), names(titles))
-  if (!length(first)) return(NULL)
-  step <- nodes_in(list(code = code), first[[1L]])[1L][[1L]]$code
-  title <- titles[[first[[1L]]]]
+  step <- first_step(code)
+  title <- titles[callee_of(step)][[1L]]
+  if (is.na(title)) return(NULL)
   if (!grepl("%s", title, fixed = TRUE)) return(title)
   given <- Filter(function(each) !is.call(each) && !is_dot(each), arguments_of(step))
   if (length(given)) as.call(list(sprintf, title, given[[1L]]))
@@ -49,7 +57,7 @@ verify_options <- function(call, tests) {
   taken <- unlist(lapply(forwarded[[callee_of(call)]], function(step) names(formals(step))))
   if (length(taken) && !all(given %in% taken)) report_misfit(callee_of(call))
   messages <- as.character(Filter(is.name, as.list(call)[endsWith(labels_of(call), "_msg")]))
-  if (!tests$loads_more) verify_names(messages[!is_known(messages)], tests)
+  if (!tests$loads_more) report_unknown(unknown_names(messages, tests))
 }
 
 # The first argument of these, after the state, is a name or code in quotes.
@@ -61,9 +69,11 @@ taking_text <- c(
 verify_chain <- function(code, tests) {
   names <- all.names(code)
   calls <- all_calls(with_inputs(code))
-  piped <- vapply(calls, function(call) if (head_of(call) == "%>%") head_of(call[[3L]]) else "", "")
-  called <- c(piped[nzchar(piped)], grep("^(check|test)_", names, value = TRUE))
-  if (!mentions(tests$code, "source")) verify_names(called[!is_known(called)], tests)
+  pipes <- calls[vapply(calls, head_of, "") == "%>%"]
+  piped <- vapply(pipes, function(pipe) head_of(pipe[[3L]]), "")
+  called <- c(piped[nzchar(piped)], names[startsWith(names, "check_") | startsWith(names, "test_")])
+  unknown <- unknown_names(called, tests)
+  if (length(unknown) && !mentions(tests$code, "source")) report_unknown(unknown)
   for (call in verify_arguments(calls, steps)) {
     verify_options(call, tests)
     is_bare <- length(call) > 2L && is.name(call[[3L]]) && !nzchar(labels_of(call)[[3L]])

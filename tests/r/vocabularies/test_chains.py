@@ -237,3 +237,17 @@ def test_outsized_code_costs_only_its_checks(grade, answer):
         line_binding(USER_CODE, abs(.(a)) + 7 + .(b))
         ex() %>% check_code('x')"""
     assert marks(grade(answer, tests)) == "--+"
+
+
+@pytest.mark.parametrize(
+    ("chain", "name"),
+    [
+        ("ex() %>% check_for() %>% check_body() %>% check_code('x')", "the `for` loop"),
+        ("ex() |> check_for() |> check_body() |> check_code('x')", "the `for` loop"),
+        ("ex() %>% check_for %>% check_body %>% check_code('x')", "the `for` loop"),
+        ("ex() %>% { check_function(., 'c'); check_object(., 'x') }", "the call of c()"),
+        ("check_or(ex(), check_object(., 'x'), check_function(., 'c'))", "the variable x"),
+    ],
+)
+def test_a_chain_is_named_after_its_first_step(grade, chain, name):
+    assert [check.name for check in checks(grade("for (x in c(1)) x", chain))] == [name]
