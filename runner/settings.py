@@ -53,6 +53,11 @@ class Settings(NamedTuple):
         return bool(self.click_folder)
 
     @property
+    def may_quote_tests(self) -> bool:
+        """Whether the message about a teacher's mistake may show parts of their files."""
+        return self.verbose or not self.on_platform
+
+    @property
     def limits(self) -> Limits:
         memory = int(self.memory_limit * MIB) if self.memory_limit else Limits().memory
         return Limits(memory, self.processes)

@@ -52,7 +52,6 @@ class Grading:
         self._sources: list[_Source] = []
         self._notes: list[str] = []
         self._praise = ""
-        self._with_details = settings.verbose or not settings.on_platform
 
     def report(self, submission: Submission) -> Report:
         plans = self._plan()
@@ -60,10 +59,15 @@ class Grading:
         self._folder.hand_in(submission)
         echo = self._settings.verbose
         student = Student(script, self._workers, self._folder, self._budget, self._needs, echo)
-        self._load(student)
+        if self._solution:
+            self._solution.start_loading(self._read_solution(self._solution), self._patience())
+        student.load()
+        self._send_transcript(student)
         self._notes += [note for _, note in sorted(student.notes.items())]
         shares = self._budget.shares(sum(len(plan.checks) for plan in plans))
         tasks = [self._run(number, plan, student, shares) for number, plan in enumerate(plans, 1)]
+        if self._solution:  # Its mistake is no grade, even where no check got as far as asking it.
+            self._solution.finish_loading(self._patience())
         graded = tuple(task for task in tasks if task.checks)
         return Report(graded, tuple(self._notes), output=student.output)
 
@@ -107,14 +111,6 @@ class Grading:
         except Lost:
             raise Refused(f"R cannot read {name}: it is too long or nested too deeply.") from None
         return Script(name, text, statements)
-
-    def _load(self, student: Student) -> None:
-        if self._solution:
-            self._solution.start_loading(self._read_solution(self._solution), self._patience())
-        student.load()
-        self._send_transcript(student)
-        if self._solution:
-            self._solution.finish_loading(self._patience(), self._with_details)
 
     def _read_solution(self, solution: Solution) -> list[int]:
         name, text = solution.name, solution.text
@@ -208,7 +204,7 @@ class Grading:
         line, problem = message.get("line"), message.get("problem")
         if complaint := message.get("complaint"):
             line, problem = syntax.place_of(complaint)[0], "R cannot read it."
-        if self._with_details:
+        if self._settings.may_quote_tests:
             problem = " ".join(filter(None, (problem, message.get("detail"))))
         return broken_test_file(message.get("origin") or self._test_file.name, line, str(problem))
 

@@ -23,8 +23,8 @@ class Judge:
         self._r = r
         self._settings = settings
         self._workers = Workers(r, settings)
-        self._solution = Solution(r, settings) if _looks_like_chains(settings) else None
         self._judge = JudgeProcess(r, settings)
+        self._solution = Solution(r, settings) if _looks_like_chains(settings) else None
 
     def anticipate(self, code: Iterable[bytes]) -> None:
         self._workers.anticipate(b"\n".join(code))
@@ -83,7 +83,7 @@ def _side_by_side(first: Callable[[], None], second: Callable[[], None]) -> None
 
 
 def _looks_like_chains(settings: Settings) -> bool:
-    """A quick guess, so that the R which has the most to do does not start last."""
+    """A quick guess, so that the solution's R need not wait until the tests have been read."""
     if settings.solution and not is_url(settings.tests):
         with suppress(OSError, NoGrade):
             return b"check_" in storage.read(settings.tests, settings)

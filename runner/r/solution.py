@@ -25,6 +25,8 @@ class Solution:
 
     def __init__(self, r: Installation, settings: Settings) -> None:
         self.name, self.text = "the solution", ""
+        self._with_details = settings.may_quote_tests
+        self._is_loading = False
         self._reply: bytes | None = None
         self._scratch = Scratch()
         limits = settings.limits._replace(memory=max(settings.limits.memory, Limits().memory))
@@ -40,26 +42,24 @@ class Solution:
         process.serve(self._worker, self.text.encode())
 
     def start_loading(self, statements: Sequence[int], allowance: Allowance) -> None:
+        """The checks may begin meanwhile. The first one that needs the solution waits for it."""
         request = {"name": self.name, "text": self.text, "generation": 1, "statements": statements}
-        self.start_answering(wire.write({"action": "load", **request}), allowance)
+        self._send(wire.write({"action": "load", **request}), allowance)
+        self._is_loading = True
 
-    def finish_loading(self, allowance: Allowance, with_details: bool) -> None:
+    def finish_loading(self, allowance: Allowance) -> None:
         """A statement that fails is no grade, since students would be held to what follows."""
+        if not self._is_loading:
+            return
+        self._is_loading = False
         if failure := wire.plain(wire.read(self._await_reply(allowance)).value):
-            detail = f" {failure['error']}" if with_details else ""
+            detail = f" {failure['error']}" if self._with_details else ""
             raise self._mistake(f"it stopped with an error.{detail}", failure["line"])
         self._worker.take_output()
 
     def start_answering(self, request: bytes, allowance: Allowance) -> None:
-        """Returns as soon as the student's code may run: with Landlock, at once."""
-        os.chmod(self._scratch.root, _OPEN)
-        self._reply = None
-        try:
-            self._worker.send(request, allowance)
-        except Lost as lost:
-            raise self._mistake(f"it {what_happened(lost)}") from None
-        if not host.has_landlock():
-            self._await_reply(allowance)
+        self.finish_loading(allowance)
+        self._send(request, allowance)
 
     def finish_answering(self, allowance: Allowance) -> dict[str, object]:
         try:
@@ -72,6 +72,17 @@ class Solution:
         self._worker.stop()
         os.chmod(self._scratch.root, _OPEN)
         self._scratch.remove()
+
+    def _send(self, request: bytes, allowance: Allowance) -> None:
+        """Returns as soon as the student's code may run: with Landlock, at once."""
+        os.chmod(self._scratch.root, _OPEN)
+        self._reply = None
+        try:
+            self._worker.send(request, allowance)
+        except Lost as lost:
+            raise self._mistake(f"it {what_happened(lost)}") from None
+        if not host.has_landlock():
+            self._await_reply(allowance)
 
     def _await_reply(self, allowance: Allowance) -> bytes:
         if self._reply is None:

@@ -214,6 +214,7 @@ def test_each_chain_is_a_check_whatever_is_handed_in(grade):
         ("ex() %>% check_object('x') %>% check_equal(eq_fn = max)", "x <- 1", "line 2): the arg"),
         (f"ex() %>% {EQUAL}", None, "line 2): it compares with a solution"),
         (f"ex() %>% {EQUAL}", "x <- 1\nx <- y", "solution.R, line 2): it stopped with an error"),
+        ("ex() %>% check_code('x')", "x <- 1\nx <- y", "solution.R, line 2): it stopped with an"),
         (f"ex() %>% {EQUAL}", "x <- 1\n)", "solution.R, line 2): R cannot read it"),
         (f"ex() %>% {EQUAL}", "quit()", "solution.R): it ended the whole program"),
         (f"ex() %>% {EQUAL}", "delayedAssign('x', quit())", "solution.R): it ended the whole"),
