@@ -11,6 +11,8 @@ from runner.testfile import TestFile, language_of_tests
 from runner.text import decode
 
 CARRIED_HELPERS = f"{storage.CARRIED}helpers/"
+SOLUTIONS_SIGN = f"{storage.CARRIED}has-solutions"
+"""An empty file, in a bundle whose built test files hold solutions."""
 
 
 def resolve(settings: Settings) -> Settings:

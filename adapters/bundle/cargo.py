@@ -87,7 +87,10 @@ def _per_student(settings: Settings) -> tuple[str, dict[str, bytes], set[str]]:
     inside = settings._replace(tests=f"{CARRIED}tests/{{id}}{suffix}")
     files, needs = {}, set()
     for student in ids:
-        needs |= _needs(sources.get(settings._replace(data=(), solution=""), Header(student)))
+        test_file = sources.get(settings._replace(data=(), solution=""), Header(student))
+        needs |= _needs(test_file)
+        if test_file.solution:
+            files[sources.SOLUTIONS_SIGN] = b""
         original = sources.locate(settings, student)
         files[sources.locate(inside, student)] = storage.read(original, settings)
     return inside.tests, files, needs

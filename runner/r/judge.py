@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from runner import storage
+from runner import sources, storage
 from runner.budget import Budget
 from runner.errors import NoGrade, Refused, missing_software
 from runner.r.processes import JudgeProcess, Workers
@@ -84,7 +84,8 @@ def _side_by_side(first: Callable[[], None], second: Callable[[], None]) -> None
 
 def _looks_like_chains(settings: Settings) -> bool:
     """A quick guess, so that the solution's R need not wait until the tests have been read."""
-    if settings.solution and not is_url(settings.tests):
-        with suppress(OSError, NoGrade):
-            return b"check_" in storage.read(settings.tests, settings)
+    if not settings.solution:
+        return settings.carried(sources.SOLUTIONS_SIGN) is not None
+    with suppress(OSError, NoGrade):
+        return is_url(settings.tests) or b"check_" in storage.read(settings.tests, settings)
     return False

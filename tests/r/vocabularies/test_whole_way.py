@@ -4,9 +4,11 @@ import struct
 
 import pytest
 
+from adapters.bundle.boot import Bundle
 from runner.course.r import needs_solution
 from runner.r import vocabularies
 from runner.r.student import Student
+from runner.sources import SOLUTIONS_SIGN
 from tests.course.courses import build, course, task
 from tests.platforms import praktomat_check, vpl_click
 from tests.r.reports import marks, said
@@ -133,6 +135,18 @@ def test_in_a_built_sheet_each_task_sees_its_own_section(folder):
     (sheet,), (solved,) = built.rglob("001/task.R"), built.rglob("001/solution.R")
     reports = [evaluate(each, "--tests", built, cwd=folder) for each in (solved, sheet)]
     assert [(each["score"], each["max_score"]) for each in reports] == [(4, 4), (0, 4)]
+
+
+@pytest.mark.parametrize(("last_step", "is_told"), [("check_equal()", True), ("{ . }", False)])
+def test_a_bundle_knows_ahead_if_a_built_sheet_runs_solutions(folder, last_step, is_told):
+    tests = f"ex() %>% check_object('b') %>% {last_step}\n"
+    only = task("one", "b", tests=tests, solution="b <- 1\n", no_surrounding_function="x")
+    build(course(folder, [only], {"one": 1}, students=["001"]))
+    script = folder / "script.sh"
+    done = runner("bundle", "vpl", "--tests", "build/sheet", "--out", script, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert (Bundle(script).read(SOLUTIONS_SIGN) is not None) == is_told
+    assert vpl_click({"answer.R": "# id: 001\nb <- 1"}, script.read_bytes()).grade == 10
 
 
 @pytest.mark.parametrize(
