@@ -151,7 +151,10 @@ comparable <- function(x) {
 likeness_of <- function(x) {
   if (!is_handle(x)) return(likeness(x))
   to <- handle_of(x)$owner
-  ask(list(action = "likeness", value = outgoing(x, to), to = to), "Your result")
+  request <- list(action = "likeness", value = outgoing(x, to), to = to)
+  withCallingHandlers(ask(request, "Your result"), error = function(error) {
+    if (to == "solution") report_solutions_error(error)
+  })
 }
 
 # all.equal() picks its method by the class of its first argument, which a student may choose.

@@ -114,3 +114,7 @@ test_mistake <- function(problem, detail = NULL) {
   origin <- running$task$origin
   report_mistake(origin = origin, line = running$line, problem = problem, detail = detail)
 }
+
+report_solutions_error <- function(error) {
+  test_mistake("what it compares with stops with an error.", conditionMessage(error))
+}

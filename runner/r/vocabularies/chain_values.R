@@ -23,10 +23,7 @@ both_asked <- function(state, prepare = identity) {
   with_answers(requests)
 }
 
-succeeded <- function(run) {
-  if (is.null(run$error)) return(run)
-  test_mistake("what it compares with stops with an error.", conditionMessage(run$error))
-}
+succeeded <- function(run) if (is.null(run$error)) run else report_solutions_error(run$error)
 
 complain_of_error <- function(state, run, custom, append) {
   if (is.null(run$error)) return()

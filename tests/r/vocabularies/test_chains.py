@@ -219,6 +219,11 @@ def test_each_chain_is_a_check_whatever_is_handed_in(grade):
         (f"ex() %>% {EQUAL}", "quit()", "solution.R): it ended the whole program"),
         (f"ex() %>% {EQUAL}", "delayedAssign('x', quit())", "solution.R): it ended the whole"),
         (f"ex() %>% {EQUAL}", "x <- Reduce(list, 1:200)", "line 2): what it compares with"),
+        (
+            "ex() %>% check_object('x') %>% check_equal(eq_condition = 'equal')",
+            "x <- structure(Reduce(list, 1:200), class = 'lm')",
+            "line 2): what it compares with",
+        ),
         (f"ex() %>% {EQUAL}", "delayedAssign('x', y)", "line 2): what it compares with stops"),
     ],
 )
