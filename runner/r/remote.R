@@ -102,7 +102,9 @@ is_slip <- function(error, request) {
   name %in% setdiff(all.names(submitted_code()), passed)
 }
 
-student_has <- function(name) isTRUE(ask(list(action = "exists", name = name), name))
+student_has <- function(name, mode = "any") {
+  isTRUE(ask(list(action = "exists", name = name, mode = mode), name))
+}
 
 fetch <- function(name) {
   is_called <- name %in% running$task$called

@@ -69,7 +69,9 @@ actions <- list(
     tidy_session(script$folder)
     list()
   },
-  exists = function(request) list(value = exists(request$name, globalenv(), inherits = FALSE)),
+  exists = function(request) {
+    list(value = exists(request$name, globalenv(), mode = request$mode, inherits = FALSE))
+  },
   get = function(request) {
     if (!exists(request$name, globalenv(), inherits = FALSE)) give_up("missing")
     packed(observe(get(request$name, globalenv())))

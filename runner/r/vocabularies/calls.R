@@ -5,19 +5,24 @@ seeded <- function(code, to = "student", values = list(), before = NULL) {
   evaluation(code, values, to, seed = 1L, before = before)
 }
 
-# Gives the `value` or the `error`, and what was `printed`.
+# Gives the `value` or the `error`.
 attempt <- function(code) {
+  tryCatch(list(value = code), error = function(error) {
+    if (is.null(attr(error, "raised"))) stop(error)
+    list(error = error)
+  })
+}
+
+# Adds to an attempt what was `printed` during it.
+with_output <- function(run) {
   output <- rawConnection(raw(), "w")
   sink(output)
   on.exit({
     sink()
     close(output)
   })
-  outcome <- tryCatch(list(value = code), error = function(error) {
-    if (is.null(attr(error, "raised"))) stop(error)
-    list(error = error)
-  })
-  c(outcome, printed = rawToChar(rawConnectionValue(output)))
+  force(run)
+  c(run, printed = rawToChar(rawConnectionValue(output)))
 }
 
 # A call to one of our functions, for a worker to run. None of a script's names can disturb it.

@@ -31,24 +31,26 @@ complain_of_error <- function(state, run, custom, append) {
   complain(state, paste(state$subject, "stopped with an error:", error), custom, append, run$error)
 }
 
-zoom_on_variable <- function(state, kind, name, custom, append) {
+zoom_on_variable <- function(state, kind, name) {
   if (!is.character(name) || length(name) != 1L) test_mistake("it needs one name, in quotes.")
   is_defined <- function() {
     name %in% c(names(state$overrides), grading$solution$defines) ||
-      isTRUE(ask(list(action = "exists", name = name, to = "solution"), name))
+      isTRUE(ask(list(action = "exists", name = name, mode = "any", to = "solution"), name))
   }
   variable <- list(code = as.name(name))
   solution <- in_solution(state, if (is_defined()) variable)
-  if (!student_has(name)) {
-    complain(state, problem_text(list(problem = "missing"), name = name), custom, append)
-  }
   student <- c(variable, line = definition_node(grading$sources[[1L]], name)$line)
   zoom(state, kind, student = student, solution = solution, name = name, subject = name)
 }
 
+if_defined <- function(state, custom, append) {
+  if (student_has(state$name)) return(state)
+  complain(state, problem_text(list(problem = "missing"), name = state$name), custom, append)
+}
+
 check_object <- function(state, name, undefined_msg = NULL, append = TRUE) {
   expect_state(state, code_kinds)
-  zoom_on_variable(state, "object", name, undefined_msg, append)
+  if_defined(zoom_on_variable(state, "object", name), undefined_msg, append)
 }
 
 zoom_on_element <- function(state, name, noun, custom, append) {
@@ -76,11 +78,10 @@ check_element <- function(state, el, el_missing_msg = NULL, append = TRUE) {
 
 check_fun_def <- function(state, name, undefined_msg = NULL, no_fundef_msg = NULL, append = TRUE) {
   expect_state(state, code_kinds)
-  state <- zoom_on_variable(state, "definition", name, undefined_msg, append)
-  if (!is.function(run_student(state)$value)) {
-    complain(state, paste(name, "is not a function."), no_fundef_msg, append)
-  }
-  state
+  state <- zoom_on_variable(state, "definition", name)
+  if (student_has(name, "function")) return(state)
+  if_defined(state, undefined_msg, append)
+  complain(state, paste(name, "is not a function."), no_fundef_msg, append)
 }
 
 check_arguments <- function(state, incorrect_number_arguments_msg = NULL, append = TRUE) {
@@ -133,17 +134,18 @@ printing <- function(code) {
 # Runs the state's code on both sides, compared or not, since a call may change what the next gives.
 zoom_on_run <- function(state, kind, prepare = identity, is_call = TRUE) {
   if (state$kind == "call") state$subject <- shorten(code_text(state$student$code), longest_input)
+  noting <- if (kind == "output") with_output else identity
   asked <- both_asked(state, prepare)
   if (!is.null(state$solution)) {
     state$solution$code <- prepare(state$solution$code)
-    state$solution$run <- run_solution(state, asked$solution)
+    state$solution$run <- noting(run_solution(state, asked$solution))
   }
-  got <- run_student(state, asked$student, is_call)
+  got <- noting(run_student(state, asked$student, is_call))
   zoom(state, kind, got = got, request = length(running$calls))
 }
 
 # An override since then calls for another run.
-solutions_run <- function(state) or_else(state$solution$run, run_solution(state))
+solutions_run <- function(state) or_else(state$solution$run, with_output(run_solution(state)))
 
 check_result <- function(state, error_msg = NULL, append = TRUE) {
   expect_state(state, run_kinds)
@@ -209,10 +211,10 @@ check_script_output <- function(state, regex, fixed = FALSE, trim = FALSE, times
 check_output_expr <- function(state, expr, times = 1, missing_msg = NULL, append = TRUE) {
   expect_state(state, "root")
   code <- printing(teachers_code(expr))
-  run <- run_solution(state, seeded(code, "solution", state$overrides))
+  run <- with_output(run_solution(state, seeded(code, "solution", state$overrides)))
   if (!is.null(run$error) && !isTRUE(running$is_one_way)) {
     if (grading$tests$has_solution) succeeded(run)
-    run <- run_student(zoom(state, "root", subject = "Your output"), seeded(code))
+    run <- with_output(run_student(zoom(state, "root", subject = "Your output"), seeded(code)))
   }
   tidy <- function(text) { # The marks keep 2 from being found in 12.
     gsub("(\\w++(?:[.]\\d++)?)", "\001\\1\002", gsub("[ \t]+\n", "\n", text), perl = TRUE)

@@ -35,10 +35,11 @@ part_of <- function(node, index) {
 # The calls to these functions. One in the first argument of another comes before it, so that the
 # order is the same whether they are piped or nested.
 nodes_in <- function(node, names, nested = TRUE) {
-  if (!is.call(node$code) || !mentions(node$code, names)) return(list())
+  if (!is.call(node$code)) return(list())
   own <- if (callee_of(node$code) %in% names) list(node)
   if (length(own) && !nested) return(own)
   inner <- positions_of_calls(node$code)
+  inner <- inner[vapply(parts_of(node$code)[inner], mentions, NA, names)]
   found <- lapply(inner, function(index) nodes_in(part_of(node, index), names, nested))
   do.call(c, c(found[inner <= 2L], list(own), found[inner > 2L]))
 }
@@ -47,7 +48,7 @@ nodes_in <- function(node, names, nested = TRUE) {
 all_calls <- function(code) {
   found <- level <- if (is.call(code)) list(code)
   while (length(level)) {
-    level <- unlist(lapply(level, calls_in), recursive = FALSE, use.names = FALSE)
+    level <- calls_in(unlist(lapply(level, parts_of), recursive = FALSE, use.names = FALSE))
     found <- c(found, level)
   }
   found

@@ -141,11 +141,12 @@ pipe <- function(lhs, rhs) {
 # Calls whose arguments do not fit are mistakes, also where no submission gets as far as them.
 # Gives the calls to these words.
 verify_arguments <- function(calls, words) {
-  calls <- Filter(Negate(forwards_dots), calls[vapply(calls, callee_of, "") %in% names(words)])
-  for (call in calls) {
-    word <- callee_of(call)
-    if (is.null(quietly(match.call(words[[word]], call)))) report_misfit(word)
-  }
+  names(calls) <- vapply(calls, callee_of, "")
+  calls <- Filter(Negate(forwards_dots), calls[names(calls) %in% names(words)])
+  tryCatch(
+    for (i in seq_along(calls)) match.call(words[[names(calls)[[i]]]], calls[[i]]),
+    error = function(error) report_misfit(names(calls)[[i]])
+  )
   calls
 }
 

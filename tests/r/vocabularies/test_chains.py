@@ -113,6 +113,19 @@ def test_step(grade, chain, solution, right, wrong):
     assert "cannot use" not in said(reports[1])
 
 
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("sum <- function() 1", ""),
+        ("sum <- 1", "sum is not a function.\nSee answer.R:1."),
+        ("x <- sum(1)", "Your file does not define sum. Check its spelling."),
+    ],
+)
+def test_a_definition_must_be_the_students_own_function(grade, answer, message):
+    (check,) = checks(grade(answer, "ex() %>% check_fun_def('sum')"))
+    assert (check.missed, check.message) == (bool(message), message)
+
+
 def test_the_shape_of_a_matrix_counts(grade):
     answers = ("x <- rbind(a = c(1, 3, 5), b = c(2, 4, 6))", "x <- matrix(1:6, 3)")
     reports = [grade(each, f"ex() %>% {EQUAL}", solution="x <- matrix(1:6, 2)") for each in answers]
