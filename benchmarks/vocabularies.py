@@ -35,15 +35,15 @@ def rows(folder: Path) -> Iterator[Row]:
     built = [_sheet(whole, tests, folder / f"course-{tests}") for tests in ("chains.R", "same.R")]
     name = "R, those chains on a built sheet"
     yield compare(name, built[0], _PEER, built[1], target=_TARGET, memory_target=vpl.MEMORY)
-    yield _chains("R, those chains ten times over", _tenfold(whole, folder / "long"), target=None)
+    yield _chains("R, those chains ten times over", _tenfold(whole, folder / "long"))
     yield compare("R, testthat", _click(whole, "test-weather.R"), *peer)
 
 
-def _chains(name: str, exercise: Path, target: float | None = _TARGET) -> Row:
+def _chains(name: str, exercise: Path) -> Row:
     """Only chains run the solution. To fit a model, its R too has to load stats."""
     chains = _click(exercise, "chains.R", "--solution", "solution.R")
     peer = _click(exercise, "same.R")
-    return compare(name, chains, _PEER, peer, target=target, memory_target=vpl.MEMORY)
+    return compare(name, chains, _PEER, peer, target=_TARGET, memory_target=vpl.MEMORY)
 
 
 def _without_the_model(whole: Path, exercise: Path) -> Path:
