@@ -46,7 +46,7 @@ nodes_in <- function(node, names, nested = TRUE) {
 
 # Every call in the code, the outer ones first.
 all_calls <- function(code) {
-  found <- level <- if (is.call(code)) list(code)
+  found <- level <- calls_in(list(code))
   while (length(level)) {
     level <- calls_in(unlist(lapply(level, parts_of), recursive = FALSE, use.names = FALSE))
     found <- c(found, level)

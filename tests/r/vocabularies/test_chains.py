@@ -270,3 +270,9 @@ def test_outsized_code_costs_only_its_checks(grade, answer):
 )
 def test_a_chain_is_named_after_its_first_step(grade, chain, name):
     assert [check.name for check in checks(grade("for (x in c(1)) x", chain))] == [name]
+
+
+@pytest.mark.parametrize("made", ["ex() %>% check_object('x')", "line_where(USER_CODE, Z == 'x')"])
+def test_a_state_may_stand_alone(grade, made):
+    reports = [grade(each, f"state <- {made}\nstate") for each in ("x <- 1", "y <- 1")]
+    assert [*map(marks, reports)] == ["+", "-"]
