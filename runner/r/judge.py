@@ -86,6 +86,7 @@ def _looks_like_chains(settings: Settings) -> bool:
     """A quick guess, so that the solution's R need not wait until the tests have been read."""
     if not settings.solution:
         return settings.carried(sources.SOLUTIONS_SIGN) is not None
-    with suppress(OSError, NoGrade):
-        return is_url(settings.tests) or b"check_" in storage.read(settings.tests, settings)
+    if not is_url(settings.tests):  # A wrong guess beside a download could take too much memory.
+        with suppress(OSError, NoGrade):
+            return b"check_" in storage.read(settings.tests, settings)
     return False
