@@ -49,7 +49,7 @@ class Worker:
         self._process = process
         self._sandbox = sandbox
         self._status: int | None = None
-        self._started = time.monotonic()
+        self._written_off = time.monotonic()
         self._greeted = False
         self._inbox = bytearray()
         self._printed = {process.output: bytearray(), process.errors: bytearray()}
@@ -105,9 +105,13 @@ class Worker:
         except Lost as lost:
             said = self.take_output().stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise HostError(f"a worker could not start ({said or lost.cause})") from None
-        if time.monotonic() - self._started > _TICK:  # A quicker start is too short to measure.
-            self._cpu = self._process.measure().cpu
+        self.write_off(_TICK)  # A quicker start is too short to measure.
         self._unmeasured = 0.0
+
+    def write_off(self, interval: float) -> None:
+        """Charge no later step for what it has computed so far. At most once in each `interval`."""
+        if time.monotonic() - self._written_off > interval:
+            self._cpu, self._written_off = self._process.measure().cpu, time.monotonic()
 
     def take_output(self) -> Output:
         """What the worker printed since the last time, cut at the limit. It works once lost too."""

@@ -16,6 +16,7 @@ from safe_call.scratch import Scratch
 
 _HEAP = process.Heap(4 * MIB, 200_000)
 """A third R process must still fit into VPL's default limit on memory."""
+_NEGLIGIBLE_SECONDS = 0.2
 _OPEN, _CLOSED = 0o700, 0
 """Without Landlock, only the folder's mode keeps a student from the files written there."""
 
@@ -77,6 +78,7 @@ class Solution:
         """Returns as soon as the student's code may run: with Landlock, at once."""
         os.chmod(self._scratch.root, _OPEN)
         self._reply = None
+        self._worker.write_off(_NEGLIGIBLE_SECONDS)  # It has computed while nobody waited for it.
         try:
             self._worker.send(request, allowance)
         except Lost as lost:

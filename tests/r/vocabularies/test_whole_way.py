@@ -120,6 +120,15 @@ def test_an_accident_beside_the_solution_costs_one_check(grade, accident):
     assert marks(grade(answer, tests, solution="x <- 1; y <- 2; z <- 3", time_limit=0.3)) == "-+-"
 
 
+def test_what_the_solution_computes_unwatched_does_not_add_up(grade, monkeypatch):
+    monkeypatch.setattr("runner.r.grading._JUDGE_SECONDS", 1)
+    busy = "f <- function(n) { start <- proc.time()[[3]]; while (proc.time()[[3]] < start + n) 1 }"
+    idle = "f <- function(n) if (n > 0.1) Sys.sleep(0.3)"
+    call = "ex() %>% check_fun_def('f') %>% check_call({}) %>% check_result()\n".format
+    report = grade(idle, 7 * call(0.2) + call(0.1), solution=busy, time_limit=1)
+    assert marks(report) == "+" * 8, said(report)
+
+
 def test_in_a_built_sheet_each_task_sees_its_own_section(folder):
     loop = "ex() %>% check_for() %>% check_cond() %>% check_code('1:{}')\n".format
     compared = "ex() %>% check_object('b') %>% check_equal()\n"
