@@ -100,13 +100,6 @@ bound_in <- function(code) {
   )
 }
 
-# With a . wherever a pipe supplies an argument.
-with_inputs <- function(code) {
-  is_piped <- head_of(code) == "%>%" && head_of(code[[3L]]) != "{"
-  if (is_piped) code[[3L]] <- piped_into(code[[3L]], quote(.))
-  if (is.call(code) && mentions(code, "%>%")) map_calls(code, with_inputs) else code
-}
-
 verify_patterns <- function(code, tests) {
   if (mentions(code, "USER_CODE") && mentions(code, c("parse", "str2lang", "str2expression"))) {
     test_mistake("the student's code must not run in a test. Give USER_CODE to for_checkr().")

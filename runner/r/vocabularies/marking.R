@@ -150,6 +150,13 @@ verify_arguments <- function(calls, words) {
   calls
 }
 
+# With a . wherever a pipe supplies an argument.
+with_inputs <- function(code) {
+  is_piped <- head_of(code) == "%>%" && head_of(code[[3L]]) != "{"
+  if (is_piped) code[[3L]] <- piped_into(code[[3L]], quote(.))
+  if (is.call(code) && mentions(code, "%>%")) map_calls(code, with_inputs) else code
+}
+
 # An unknown name would be taken for the student's, and so cost them the check.
 unknown_names <- function(names, tests) {
   names <- names[!names %in% c(tests$defined, running$task$name)]

@@ -66,19 +66,11 @@ taking_text <- c(
   "check_library", "check_expr", "check_output_expr"
 )
 
-# The calls besides the pipes. One that a pipe leads into is named "piped", and has its dot.
-steps_in <- function(code) {
-  inside <- function(code) do.call(c, lapply(unname(calls_in(code)), steps_in))
-  if (!is.call(code)) return(list())
-  if (head_of(code) != "%>%") return(c(list(code), inside(code)))
-  step <- piped_into(code[[3L]], quote(.))
-  c(steps_in(code[[2L]]), piped = list(step), inside(step))
-}
-
 verify_chain <- function(code, tests) {
   names <- all.names(code)
-  calls <- steps_in(code)
-  piped <- vapply(calls[labels_of(calls) == "piped"], head_of, "")
+  calls <- all_calls(with_inputs(code))
+  pipes <- calls[vapply(calls, head_of, "") == "%>%"]
+  piped <- vapply(pipes, function(pipe) head_of(pipe[[3L]]), "")
   called <- c(piped[nzchar(piped)], names[startsWith(names, "check_") | startsWith(names, "test_")])
   unknown <- unknown_names(called, tests)
   if (length(unknown) && !mentions(tests$code, "source")) report_unknown(unknown)
