@@ -142,8 +142,8 @@ class Grading:
     ) -> tuple[list[Finding], list[Finding]]:
         found: list[Finding] = []
         accidents: list[Finding] = []
-        relay = Relay(student, shares, self._required_solution, self._patience)
-        patience = self._patience()
+        deadline, patience = self._budget.deadline, self._patience()
+        relay = Relay(student, shares, self._required_solution, self._patience, deadline)
         try:
             self._judge.send({"command": "run", "task": number}, patience)
             while (message := self._receive(patience))["kind"] != "done":
@@ -158,7 +158,7 @@ class Grading:
                 else:
                     accidents.append(_finding(message["finding"]))
         except Lost as lost:
-            if not relay.has_asked_student and time.monotonic() < self._budget.deadline:
+            if not relay.has_asked_student and time.monotonic() < deadline:
                 raise broken_test_file(plan.origin, None, f"it {what_happened(lost)}") from None
             problem = f"Checking what your code gave {what_happened(lost)}"
             accidents = [Finding(0, "", status=status_of(lost), message=problem)]

@@ -1,6 +1,8 @@
 """Passing the judge's requests on to the workers, while it runs one task."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from runner.r.solution import Solution
 from runner.r.student import Student
@@ -20,6 +22,7 @@ class Relay:
         shares: Iterator[Allowance],
         solution: Callable[[], Solution],
         patience: Callable[[], Allowance],
+        deadline: float,
     ) -> None:
         self.has_asked_student = False
         self._student = student
@@ -27,20 +30,31 @@ class Relay:
         self._share: Allowance | None = None
         self._solution = solution
         self._patience = patience
+        self._deadline = deadline
 
     def answers(self, requests: Mapping[str, bytes]) -> dict[str, _Answer]:
         """The solution works on its request while the student's worker does."""
         answers = {}
         if "solution" in requests:
-            self._solution().start_answering(requests["solution"], self._patience())
+            with self._off_the_clock():
+                self._solution().start_answering(requests["solution"], self._patience())
         if "student" in requests:
             answers["student"] = self._ask_student(requests["student"])
         if "solution" in requests:
-            answers["solution"] = self._solution().finish_answering(self._patience())
+            with self._off_the_clock():
+                answers["solution"] = self._solution().finish_answering(self._patience())
         return answers
 
     def end_check(self) -> None:
         self._share = None
+
+    @contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        """The student's share is put off by a wait for the solution, up to the click's deadline."""
+        started = time.monotonic()
+        yield
+        if share := self._share:
+            share.deadline = min(share.deadline + time.monotonic() - started, self._deadline)
 
     def _ask_student(self, request: bytes) -> _Answer:
         self._student.load()

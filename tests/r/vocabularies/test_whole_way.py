@@ -129,6 +129,19 @@ def test_what_the_solution_computes_unwatched_does_not_add_up(grade, monkeypatch
     assert marks(report) == "+" * 8, said(report)
 
 
+@pytest.mark.parametrize(
+    "solution",
+    ["Sys.sleep(4); f <- function(n) n", "f <- function(n) { if (n == 1) Sys.sleep(4); n }"],
+)
+def test_waiting_for_the_solution_is_not_the_students_time(grade, solution):
+    tests = "ex() %>% check_fun_def('f') %>% { for (n in 1:2) check_result(check_call(., n)) }"
+    answer = "f <- function(n) Sys.sleep(0.05)"
+    report = grade(
+        answer, tests + 9 * "\nex() %>% check_code('f')", solution=solution, total_time=6
+    )
+    assert marks(report) == "+" * 10, said(report)
+
+
 def test_in_a_built_sheet_each_task_sees_its_own_section(folder):
     loop = "ex() %>% check_for() %>% check_cond() %>% check_code('1:{}')\n".format
     compared = "ex() %>% check_object('b') %>% check_equal()\n"
